@@ -1,0 +1,183 @@
+//! Shell syntax: the simple commands and redirects in a command line. No policy lives here.
+//!
+//! The grammar is brush-parser's. Words are scanned here, in one pass, because brush-parser's
+//! word grammar backtracks over nested expansions and recurses without a limit.
+
+// Compiled into both the library and the guard, and each uses only a part.
+#![allow(dead_code)]
+
+mod lexer;
+mod tree;
+mod word;
+
+use std::fmt;
+use std::sync::Arc;
+
+/// The longest command line that is parsed, in bytes.
+pub const MAX_BYTES: usize = 8 << 20;
+/// The most words and operators in a command line. A string or a heredoc counts once.
+pub const MAX_TOKENS: usize = 600_000;
+/// The deepest nesting of compound commands and expansions.
+pub const MAX_DEPTH: usize = 24;
+/// The deepest nesting of `case`, whose last arm the grammar may read twice.
+pub const MAX_CASE_DEPTH: usize = 4;
+
+/// Parses a Bash command line, or refuses it when it is malformed or past one of the limits.
+pub fn parse(line: &str) -> Result<Script, Error> {
+    if line.len() > MAX_BYTES {
+        return Err(Error::TooLong);
+    }
+    let tree = lexer::Lexer::new(line).script(false)?;
+    let commands = tree::flatten(&tree);
+    Ok(Script { commands, tree })
+}
+
+/// Interprets backslash escapes as `$'…'` and `printf` do.
+pub fn unescape(text: &str) -> String {
+    word::unescape(text)
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Error {
+    TooLong,
+    TooDeep,
+    /// The named quote or bracket is never closed.
+    Unclosed(&'static str),
+    /// The words are sound but do not form commands.
+    Syntax,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLong => write!(
+                f,
+                "it is longer than {} MiB or {MAX_TOKENS} words",
+                MAX_BYTES >> 20
+            ),
+            Self::TooDeep => write!(
+                f,
+                "it is nested more than {MAX_DEPTH} levels deep ({MAX_CASE_DEPTH} for `case`)"
+            ),
+            Self::Unclosed(opener) => write!(f, "a {opener} is never closed"),
+            Self::Syntax => write!(f, "it is not valid Bash syntax"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[derive(Debug, Clone)]
+pub struct Script {
+    /// Every simple command in source order, nested ones included. The redirects of a compound
+    /// command follow its body as a command with no words. Strings given to `eval` or `bash -c`
+    /// are not looked into.
+    pub commands: Vec<Command>,
+    /// The same commands with their structure.
+    pub tree: Vec<Node>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Node {
+    Simple(Command),
+    /// Two or more stages joined by `|`.
+    Pipeline(Vec<Node>),
+    /// What follows `||`.
+    Fallback(Box<Node>),
+    Compound {
+        kind: Compound,
+        body: Vec<Node>,
+        redirects: Vec<Redirect>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub enum Compound {
+    Subshell,
+    /// `{ }`, `while` or `until`, conditions included.
+    Group,
+    /// `if`: the body holds the conditions, and an `Arm` for each branch.
+    If,
+    /// `case`, with its subject and patterns. The body holds an `Arm` for each branch.
+    Case(Vec<Word>),
+    /// Commands that may or may not run.
+    Arm,
+    For {
+        variable: String,
+        values: Vec<Word>,
+    },
+    Function(String),
+}
+
+/// A simple command. `[[ … ]]` and `(( … ))` count as one; a leading `time` or `!` is dropped.
+#[derive(Debug, Clone, Default)]
+pub struct Command {
+    pub assignments: Vec<(String, Word)>,
+    pub words: Vec<Word>,
+    pub redirects: Vec<Redirect>,
+    /// Inside `( )`. This and the next two are set in [`Script::commands`] only.
+    pub in_subshell: bool,
+    /// Inside `$( )`, backticks, `<( )` or `>( )`.
+    pub in_substitution: bool,
+    /// Inside `{ }`, `if`, `for`, `while`, `case` or a function.
+    pub in_compound: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Word {
+    /// With quotes and escapes removed, and expansions left as written.
+    pub text: String,
+    pub raw: String,
+    /// The names of the parameters it expands, leaving out those inside its substitutions.
+    pub variables: Vec<String>,
+    pub has_substitution: bool,
+    /// Has an unquoted `*`, `?` or `[`.
+    pub has_glob: bool,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Part {
+    Literal {
+        text: String,
+        quoted: bool,
+    },
+    /// `$name`, or `${name…}` with whatever follows the name as `operation`.
+    Variable {
+        name: String,
+        operation: Option<Word>,
+        quoted: bool,
+    },
+    /// `$( )` or backticks.
+    Substitution {
+        body: Arc<[Node]>,
+        quoted: bool,
+    },
+    /// `<( )` or `>( )`.
+    Process(Arc<[Node]>),
+    Arithmetic(Word),
+    /// The elements of `name=( … )`.
+    Array(Vec<Word>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Redirect {
+    pub kind: RedirectKind,
+    /// The file or descriptor; for a heredoc or here-string, its text.
+    pub target: Word,
+    /// The descriptor written before the operator, if any.
+    pub descriptor: Option<i32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RedirectKind {
+    Read,
+    Write,
+    Append,
+    Duplicate,
+    HereDoc,
+    HereString,
+}
+
+#[cfg(test)]
+mod tests;
