@@ -1,0 +1,130 @@
+//! What a call would do, and to which files.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::pattern::{is_glob, matches};
+
+/// Stands for text that only running the command would reveal.
+pub const UNKNOWN: &str = "\u{FFFC}";
+/// The most folder entries looked at for one glob.
+const MAX_ENTRIES: usize = 5_000;
+/// Folders that `**` does not enter.
+const BULKY: [&str; 3] = ["node_modules", "target", "vendor"];
+
+pub enum Effect {
+    Read(Target),
+    /// Creating, changing, moving or removing.
+    Write(Target),
+    /// `to` may be a folder. Copying a secret is a read, unless the copy is a secret too.
+    Copy {
+        from: Target,
+        to: Target,
+    },
+    /// Holds the name of the command or function.
+    RecursiveDelete(&'static str),
+    /// Rewriting or deleting remote branches, given as a name or a glob.
+    ForcePush(String),
+}
+
+/// A path as a command names it.
+#[derive(Clone)]
+pub struct Target {
+    folder: PathBuf,
+    pub text: String,
+    pub is_glob: bool,
+}
+
+impl Target {
+    pub fn file(folder: &Path, text: &str) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            text: text.to_owned(),
+            is_glob: false,
+        }
+    }
+
+    /// A path that may hold wildcards and unknown parts.
+    pub fn glob(folder: &Path, text: &str) -> Self {
+        Self {
+            is_glob: is_glob(text) || text.contains(UNKNOWN),
+            ..Self::file(folder, text)
+        }
+    }
+
+    /// Absolute, with `.` and `..` folded away.
+    pub fn path(&self) -> PathBuf {
+        let mut path = PathBuf::new();
+        for component in self.folder.join(&self.text).components() {
+            match component {
+                Component::ParentDir => drop(path.pop()),
+                other => path.push(other),
+            }
+        }
+        path
+    }
+
+    /// The real files behind it: where its links lead, and what its wildcards match.
+    pub fn on_disk(&self) -> Vec<PathBuf> {
+        let mut found = vec![self.folder.join(&self.text)];
+        if is_glob(&self.text) && self.is_glob {
+            found.extend(self.glob_matches());
+        }
+        let resolved: Vec<_> = found.iter().map(|path| with_links_resolved(path)).collect();
+        found.splice(..1, resolved);
+        found
+    }
+
+    fn glob_matches(&self) -> Vec<PathBuf> {
+        let mut budget = MAX_ENTRIES;
+        let mut entries = |folder: &Path| -> Vec<std::fs::DirEntry> {
+            let listing = folder.read_dir().into_iter().flatten().flatten();
+            let listing: Vec<_> = listing.take(budget).collect();
+            budget -= listing.len();
+            listing
+        };
+        let mut paths = vec![self.folder.clone()];
+        for component in Path::new(&self.text).components() {
+            let glob = component.as_os_str().to_string_lossy();
+            if glob == "**" {
+                let mut next = 0;
+                while let Some(folder) = paths.get(next) {
+                    let inside = entries(folder).into_iter().filter(is_source_folder);
+                    paths.extend(inside.map(|entry| entry.path()));
+                    next += 1;
+                }
+            } else if is_glob(&glob) {
+                let wanted = |entry: &std::fs::DirEntry| {
+                    let name = entry.file_name().to_string_lossy().into_owned();
+                    (glob.starts_with('.') || !name.starts_with('.')) && matches(&glob, &name)
+                };
+                let all = paths.iter().flat_map(|folder| entries(folder));
+                paths = all.filter(wanted).map(|entry| entry.path()).collect();
+            } else {
+                paths.iter_mut().for_each(|path| path.push(component));
+                paths.retain(|path| path.exists());
+            }
+        }
+        paths
+    }
+}
+
+fn is_source_folder(entry: &std::fs::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().into_owned();
+    entry.file_type().is_ok_and(|kind| kind.is_dir())
+        && !name.starts_with('.')
+        && !BULKY.contains(&name.as_str())
+}
+
+/// Resolves the links in the part of `path` that exists, and a last link that dangles.
+pub fn with_links_resolved(path: &Path) -> PathBuf {
+    let path = match (path.read_link(), path.parent()) {
+        (Ok(destination), Some(parent)) => parent.join(destination),
+        _ => path.to_owned(),
+    };
+    let resolved = path.ancestors().find_map(|known| {
+        let real = known.canonicalize().ok()?;
+        let rest = path.strip_prefix(known).ok()?;
+        Some(Target::file(&real, &rest.to_string_lossy()).path())
+    });
+    resolved.unwrap_or(path)
+}
