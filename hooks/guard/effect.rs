@@ -7,7 +7,7 @@ use crate::pattern::{is_glob, matches};
 /// Stands for text that only running the command would reveal.
 pub const UNKNOWN: &str = "\u{FFFC}";
 /// The most folder entries looked at for one glob.
-const MAX_ENTRIES: usize = 5_000;
+const MAX_ENTRIES: usize = 2_000;
 /// Folders that `**` does not enter.
 const BULKY: [&str; 3] = ["node_modules", "target", "vendor"];
 
@@ -65,13 +65,20 @@ impl Target {
 
     /// The real files behind it: where its links lead, and what its wildcards match.
     pub fn on_disk(&self) -> Vec<PathBuf> {
-        let mut found = vec![self.folder.join(&self.text)];
-        if is_glob(&self.text) && self.is_glob {
-            found.extend(self.glob_matches());
+        let mut found = vec![with_links_resolved(&self.folder.join(&self.text))];
+        if self.is_glob && is_glob(&self.text) {
+            let matched = self.glob_matches();
+            found.extend(matched.iter().map(|path| with_links_resolved(path)));
         }
-        let resolved: Vec<_> = found.iter().map(|path| with_links_resolved(path)).collect();
-        found.splice(..1, resolved);
         found
+    }
+
+    /// The same, but with `**` judged by name alone instead of by a walk of the disk.
+    pub fn shallow(&self) -> Self {
+        Self {
+            text: self.text.replace("**/", &format!("{UNKNOWN}/")),
+            ..self.clone()
+        }
     }
 
     fn glob_matches(&self) -> Vec<PathBuf> {

@@ -61,7 +61,8 @@ impl Rules<'_> {
     }
 
     fn read(&self, target: &Target) -> Option<String> {
-        let options = self.options;
+        // Searches of a whole tree are too common to pay for a walk each time.
+        let (options, target) = (self.options, &target.shallow());
         let path = self.first_match(target, &options.secrets, &options.not_secrets, |_| true)?;
         Some(format!(
             "Refused: {path} holds secrets, which must stay out of the conversation. Read a \

@@ -35,8 +35,8 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
             }
         }
         "set" => {
-            if let (Some(0), arguments) = (words.iter().position(|word| word == "--"), words) {
-                walker.set("@", arguments[1..].to_vec());
+            if words.first().is_some_and(|word| word == "--") {
+                walker.set("@", words[1..].to_vec());
             }
         }
         "shift" => {

@@ -9,7 +9,7 @@ use crate::walk::Walker;
 
 const READERS: &str = "less more most bat batcat nl tac rev od xxd hexdump hd strings base64 base32 \
     basenc paste join comm diff sdiff diff3 colordiff delta cmp column fold fmt pr expand unexpand \
-    iconv look zcat view split csplit envsubst pygmentize highlight pbcopy xclip gzip bzip2 xz";
+    iconv look zcat view split csplit envsubst pygmentize highlight pbcopy xclip";
 /// Programs that print some or all of the lines they are given, with their valued options.
 const FILTERS: &[(&str, &str)] = &[
     ("cat", ""),
@@ -33,7 +33,7 @@ const FORMATTERS: &[(&str, &str)] = &[
 ];
 /// Programs that take a file's name or size, but do not show what is in it.
 const INCURIOUS: &str = "stat file du wc chmod chown chgrp mkdir tree eza exa lsof getfacl xattr \
-    md5sum md5 shasum sha1sum sha256sum cksum man type code direnv virtualenv gh";
+    md5sum md5 shasum sha1sum sha256sum cksum man type code direnv venv virtualenv";
 
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
     let parse = |valued| Args::parse(words, valued);
@@ -81,7 +81,13 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
                 .take_while(|word| *word != "-x")
                 .map(String::as_str),
         ),
-        "unzip" => walker.writes(parse("-d").value("-d")),
+        "unzip" if !parse("").has("-l -p -t") => {
+            walker.writes(parse("-d").value("-d").or(Some(".")))
+        }
+        "gzip" | "gunzip" | "bzip2" | "xz" => {
+            let args = parse("");
+            open(walker, &args.operands, !args.has("-c -l -t --stdout"));
+        }
         "curl" | "wget" => download(walker, name, words),
         "pg_dump" | "pg_dumpall" => walker.writes(parse("-f --file").values("-f --file")),
         "openssl" => {
@@ -187,9 +193,11 @@ pub fn transfer(walker: &mut Walker, name: &str, words: &[String]) {
     }
     walker.writes([destination]);
     let to = walker.target(destination);
-    let is_folder = to.path().is_dir() || !base_name(destination).contains('.');
+    let is_folder = to.path().is_dir() || destination.ends_with('/');
+    let has_extension = |path| base_name(path).contains('.');
     for source in sources {
-        if is_folder || destination.ends_with('/') {
+        // The folder may be made earlier in the same command.
+        if is_folder || has_extension(source) && !has_extension(destination) {
             let copies_contents = name == "rsync" && source.ends_with('/');
             let name = if copies_contents {
                 "."
@@ -202,7 +210,7 @@ pub fn transfer(walker: &mut Walker, name: &str, words: &[String]) {
             walker.writes([source]);
         }
         // Copied into a local folder, a secret keeps its name and stays guarded.
-        if !(to.path().is_dir() || destination.ends_with('/')) || destination.contains(':') {
+        if !is_folder || destination.contains(':') {
             let from = walker.target(source.rsplit(':').next().unwrap_or(source));
             let to = to.clone();
             walker.effects.push(Effect::Copy { from, to });
@@ -211,25 +219,27 @@ pub fn transfer(walker: &mut Walker, name: &str, words: &[String]) {
 }
 
 fn sed(walker: &mut Walker, words: &[String]) {
+    let mut words = words.to_vec();
     // BSD sed takes the backup suffix, usually empty, as a word of its own.
-    let words: Vec<_> = words
-        .iter()
-        .filter(|word| !word.is_empty())
-        .cloned()
-        .collect();
-    let scripts = "-e -f --e[xpression] --file";
-    let args = Args::parse(&words, scripts);
-    let has_script = args.has(scripts) || args.operands.len() == 1;
-    let files = args.after(usize::from(!has_script)).iter().copied();
-    // With no file, the one operand is the script, unless that was the empty word.
-    let is_script_only = args.operands.len() == 1 && !args.has(scripts);
-    if is_script_only && args.operands[0].contains(['/', '#', '|', ',', ' ']) {
-        return;
+    words.dedup_by(|next, option| next.is_empty() && option.ends_with('i'));
+    let options = "-e -f --e[xpression] --file";
+    let args = Args::parse(&words, options);
+    let (inline, files) = match args.operands.split_first() {
+        Some((script, files)) if !args.has(options) => (vec![*script], files),
+        _ => (args.values("-e --e[xpression]"), &args.operands[..]),
+    };
+    for command in inline.iter().flat_map(|script| script.split(['\n', ';'])) {
+        let after = |letter| {
+            let (address, file) = command.rsplit_once(letter)?;
+            (!address.ends_with(char::is_alphabetic) && !file.ends_with('/')).then_some(file)
+        };
+        walker.writes(after("w "));
+        walker.reads(after("r "));
     }
     if args.has("-i -I --i[n-place]") {
-        walker.writes(files);
+        walker.writes(files.iter().copied());
     } else {
-        walker.reads(files);
+        walker.reads(files.iter().copied());
     }
 }
 
@@ -296,6 +306,10 @@ fn download(walker: &mut Walker, name: &str, words: &[String]) {
     let forms = "-d -F --data --data-binary --data-urlencode --form";
     let args = Args::parse(words, &format!("{outputs} {uploads} {forms} -H -X"));
     walker.writes(args.values(outputs));
+    if !args.has(outputs) && (name == "wget" || args.has("-O --remote-name")) {
+        let urls = args.operands.iter().filter(|word| word.contains("://"));
+        walker.writes(urls.map(|url| base_name(url)));
+    }
     walker.reads(args.values(uploads));
     let attached = args
         .values(forms)

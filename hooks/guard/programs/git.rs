@@ -16,6 +16,10 @@ const HARMLESS: &str = "add commit status fetch pull merge tag remote config ini
     revert cherry-pick check-ignore worktree describe shortlog reflog";
 
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
+    if name == "gh" {
+        push::through_api(walker, words);
+        return Ok(Some(unknown_output()));
+    }
     if name != "git" {
         return Ok(None);
     }

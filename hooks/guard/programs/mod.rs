@@ -32,6 +32,7 @@ impl Walker {
             return Ok(String::new());
         };
         self.spend(words.iter().map(|word| word.len() + 1).sum())?;
+        self.spend(self.scope.stdin.as_ref().map_or(0, |input| input.len()))?;
         self.deeper(|walker| {
             let name = plain_name(program);
             for family in FAMILIES {
@@ -46,6 +47,9 @@ impl Walker {
             let script = walker.contents(program);
             if program.contains('/') && wrappers::is_shell_script(&script) {
                 return wrappers::shell_script(walker, &script, arguments);
+            }
+            if let Some(command) = wrappers::embedded(name, arguments) {
+                return walker.subshell(|walker| walker.run(command));
             }
             files::unfamiliar(walker, arguments);
             Ok(unknown_output())

@@ -25,6 +25,21 @@ pub fn run(walker: &mut Walker, checkout: &Checkout, words: &[String]) {
     }
 }
 
+/// `gh api` deleting or force-updating a branch.
+pub fn through_api(walker: &mut Walker, words: &[String]) {
+    let fields = "-f -F --field --raw-field";
+    let args = Args::parse(words, &format!("-X --method -H {fields}"));
+    let deletes = args
+        .value("-X --method")
+        .is_some_and(|verb| verb.eq_ignore_ascii_case("delete"));
+    if let ["api", endpoint] = args.operands[..]
+        && let Some((_, branch)) = endpoint.split_once("/git/refs/heads/")
+        && (deletes || args.values(fields).contains(&"force=true"))
+    {
+        walker.effects.push(Effect::ForcePush(branch.to_owned()));
+    }
+}
+
 struct Push<'a> {
     args: &'a Args<'a>,
     checkout: &'a Checkout,

@@ -20,7 +20,7 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
     ),
     ("env", "-u -C -S --unset --chdir --split-string", 0),
     (
-        "command builtin nohup setsid busybox unbuffer chronic noglob cross-env",
+        "command builtin nohup setsid busybox unbuffer chronic noglob cross-env xcrun arch fakeroot",
         "",
         0,
     ),
@@ -53,6 +53,16 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
             let (_, command) = Args::leading(words, "-n --interval");
             shell_script(walker, &command.join(" "), &[])?
         }
+        "tmux" => {
+            let args = Args::parse(words, "-c -n -s -t -L -S");
+            let lines = args
+                .after(1)
+                .iter()
+                .filter(|word| crate::shell::parse(word).is_ok());
+            lines
+                .map(|line| shell_script(walker, line, &[]))
+                .collect::<Result<_>>()?
+        }
         "ssh" => {
             let (_, rest) = Args::leading(words, "-b -c -D -E -F -i -J -l -L -o -p -R -S -W");
             match Args::leading(rest.get(1..).unwrap_or_default(), "-i -l -o -p").1 {
@@ -77,6 +87,17 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
         },
     };
     Ok(Some(output))
+}
+
+/// The command in the arguments of a wrapper that is not listed, where that is plain to see:
+/// `retry 3 git push …`, or `doppler run -- …`.
+pub fn embedded<'a>(name: &str, words: &'a [String]) -> Option<&'a [String]> {
+    if let Some(git) = words.windows(2).position(|pair| pair == ["git", "push"]) {
+        return Some(&words[git..]);
+    }
+    let runs = name != "cargo" && is_among("run exec", words.first()?);
+    let separator = words.iter().position(|word| runs && word == "--")?;
+    Some(&words[separator + 1..])
 }
 
 fn wrapped(
