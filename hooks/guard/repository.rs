@@ -20,7 +20,8 @@ pub struct Checkout {
 
 impl Checkout {
     /// The checkout that holds `folder`, or would once the command has made the folder.
-    pub fn open(folder: &Path, overrides: &[&str]) -> Self {
+    /// `planned` is the worktree there, if the command adds one.
+    pub fn open(folder: &Path, planned: Option<&Path>, overrides: &[&str]) -> Self {
         let is_known = !folder.to_string_lossy().contains(UNKNOWN);
         let existing = folder.ancestors().find(|path| is_known && path.exists());
         let repository = existing.and_then(|path| git2::Repository::discover(path).ok());
@@ -28,9 +29,9 @@ impl Checkout {
             .iter()
             .map(|pair| pair.split_once('=').unwrap_or((pair, "true")));
         Self {
-            key: repository
-                .as_ref()
-                .map_or(folder, |found| found.path())
+            key: planned
+                .or(repository.as_ref().map(|found| found.path()))
+                .unwrap_or(folder)
                 .to_owned(),
             repository,
             overrides: pairs
@@ -117,6 +118,21 @@ impl Heads {
             now,
         };
         self.0.insert(checkout.key.clone(), switched);
+    }
+
+    pub fn add_worktree(&mut self, folder: PathBuf, branch: &str) {
+        let switched = Switched {
+            first: Vec::new(),
+            previous: vec![UNKNOWN.into()],
+            now: vec![branch.to_owned()],
+        };
+        self.0.insert(folder, switched);
+    }
+
+    /// The worktree that the command adds at or above `folder`.
+    pub fn planned_worktree(&self, folder: &Path) -> Option<PathBuf> {
+        let top = folder.ancestors().find(|top| self.0.contains_key(*top));
+        top.map(Path::to_owned)
     }
 
     /// Allows for the switches made since `before` not having happened.

@@ -162,6 +162,7 @@ impl Walker {
             walker.set("@", outer.unwrap_or_else(|| vec![UNKNOWN.into()]));
             output
         });
+        self.set("_", words[words.len() - 1..].to_vec());
         for (name, earlier) in shadowed.into_iter().rev() {
             match earlier {
                 Some(values) => self.scope.variables.insert(name.clone(), values),

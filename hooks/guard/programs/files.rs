@@ -20,7 +20,8 @@ const FILTERS: &[(&str, &str)] = &[
 ];
 const EDITORS: &str = "vi vim nvim nano pico emacs ed ex micro sudoedit";
 /// Programs that change every file they are given.
-const CHANGERS: &str = "unlink shred rmdir trash trash-put sponge dos2unix unix2dos rename";
+const CHANGERS: &str = "unlink shred rmdir trash trash-put sponge dos2unix unix2dos rename \
+    chmod chown chgrp";
 /// Formatters, with the option that makes each rewrite its files.
 const FORMATTERS: &[(&str, &str)] = &[
     ("prettier biome gofmt goimports shfmt", "-w --write"),
@@ -32,7 +33,7 @@ const FORMATTERS: &[(&str, &str)] = &[
     ("rubocop", "-a -A --autocorrect"),
 ];
 /// Programs that take a file's name or size, but do not show what is in it.
-const INCURIOUS: &str = "stat file du wc chmod chown chgrp mkdir tree eza exa lsof getfacl xattr \
+const INCURIOUS: &str = "stat file du wc mkdir tree eza exa lsof getfacl xattr \
     md5sum md5 shasum sha1sum sha256sum cksum man type code direnv venv virtualenv";
 
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
@@ -196,15 +197,14 @@ pub fn transfer(walker: &mut Walker, name: &str, words: &[String]) {
     let is_folder = to.path().is_dir() || destination.ends_with('/');
     let has_extension = |path| base_name(path).contains('.');
     for source in sources {
+        let landing = format!("{destination}/{}", base_name(source));
         // The folder may be made earlier in the same command.
-        if is_folder || has_extension(source) && !has_extension(destination) {
-            let copies_contents = name == "rsync" && source.ends_with('/');
-            let name = if copies_contents {
-                "."
-            } else {
-                base_name(source)
-            };
-            walker.writes([format!("{destination}/{name}").as_str()]);
+        let lands = is_folder || has_extension(source) && !has_extension(destination);
+        let copies_contents = name == "rsync" && source.ends_with('/');
+        let is_backup =
+            walker.target(source).path().is_dir() && !walker.target(&landing).path().exists();
+        if lands && !copies_contents && !is_backup {
+            walker.writes([landing.as_str()]);
         }
         if name == "mv" {
             walker.writes([source]);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{files, lines, push, unknown_output, wrappers};
+use super::{base_name, files, lines, push, unknown_output, wrappers};
 use crate::args::{Args, is_among};
 use crate::call::checkout_of;
 use crate::effect::{Effect, UNKNOWN};
@@ -13,7 +13,7 @@ use crate::walk::Walker;
 
 /// Common subcommands with no effect of interest. An alias cannot take their names.
 const HARMLESS: &str = "add commit status fetch pull merge tag remote config init clone reset \
-    revert cherry-pick check-ignore worktree describe shortlog reflog";
+    revert cherry-pick check-ignore describe shortlog reflog";
 
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
     if name == "gh" {
@@ -36,7 +36,9 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
         let git_dir = global.value("--git-dir").or(from_environment.as_deref());
         let folder = walker.target(git_dir.unwrap_or(".")).path();
         let overrides = global.values("-c");
-        subcommand(walker, &|| Checkout::open(&folder, &overrides), words)
+        let planned = walker.heads.planned_worktree(&folder);
+        let checkout = || Checkout::open(&folder, planned.as_deref(), &overrides);
+        subcommand(walker, &checkout, words)
     })?;
     Ok(Some(output))
 }
@@ -90,7 +92,22 @@ fn subcommand(
         }
         "stash" => {
             let args = parse("-m --message");
-            walker.writes(args.after(args.separator.unwrap_or(1)).iter().copied());
+            let paths = args.after(args.separator.unwrap_or(1));
+            match args.operands.first() {
+                Some(&"list" | &"show") if args.has("-p --patch") => walker.reads(paths.to_vec()),
+                Some(&"list" | &"show") => {}
+                _ => walker.writes(paths.to_vec()),
+            }
+        }
+        "worktree" => {
+            let args = parse("-b -B --reason");
+            if let ["add", folder, start @ ..] = args.operands.as_slice() {
+                let named = args.value("-b -B").or(start.first().copied());
+                let path = walker.target(folder).path();
+                walker
+                    .heads
+                    .add_worktree(path, named.unwrap_or(base_name(folder)));
+            }
         }
         "apply" | "am" => {
             let args = parse("-p");

@@ -38,7 +38,7 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
 ];
 
 /// Tools whose `run`, `exec` or `dlx` subcommand starts a program.
-const RUNNERS: &str = "npm pnpm yarn bundle uv poetry pipenv pdm pipx rye hatch mise";
+const RUNNERS: &str = "npm pnpm yarn bundle uv poetry pipenv pdm pipx rye hatch mise conda mamba";
 
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
     let output = match name {
@@ -75,7 +75,8 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
             let (_, rest) = Args::leading(words, "-C -F -w --filter --prefix --dir --cwd");
             match rest.split_first() {
                 Some((verb, rest)) if is_among("run exec dlx x", verb) => {
-                    wrapped(walker, name, rest, "-p --package --with --env-file", 0)?
+                    let valued = "-n -p --name --package --with --env-file";
+                    wrapped(walker, name, rest, valued, 0)?
                 }
                 Some((verb, _)) if is_among("rimraf prettier eslint", verb) => walker.run(rest)?,
                 _ => unknown_output(),
@@ -113,7 +114,9 @@ fn wrapped(
         "command" if args.has("-v -V") => return Ok(lines(command)),
         // These two can wrap `cd`, whose effect must last.
         "command" | "builtin" => return walker.run(command),
-        "flock" | "npx" if args.has("-c") || command.first().is_some_and(|word| word == "-c") => {
+        "flock" | "npx" | "npm" | "pnpm"
+            if args.has("-c") || command.first().is_some_and(|word| word == "-c") =>
+        {
             return shell_script(walker, command.last().map_or("", String::as_str), &[]);
         }
         "sudo" if command.is_empty() && args.has("-s -i") => return shell(walker, &[]),
