@@ -104,9 +104,11 @@ def code_given_to(name: str, arguments: list[str]) -> str | None:
 
 def objections(pipelines: list[Pipeline]) -> Iterator[str]:
     for pipeline in pipelines:
-        for position, command in enumerate(pipeline):
+        upstream: Pipeline = []
+        for command in pipeline:
             yield from objections(command.substitutions)
-            yield from objections_to(command, command.words, pipeline[:position])
+            yield from objections_to(command, command.words, upstream)
+            upstream.append(command)
 
 
 def objections_to(command: Command, words: list[str], upstream: Pipeline) -> Iterator[str]:
