@@ -65,7 +65,7 @@ scenarios:
       - echo x >migrations/001_init.sql
       - echo x > "migrations/001_init.sql"
       - echo x > ./migrations/001_init.sql
-      - echo x > {{project}}/db/migrations/002_users.sql
+      - echo x > "{{project}}/db/migrations/002_users.sql"
       - ': > migrations/001_init.sql'
       - pg_dump --schema-only app > db/migrations/000_baseline.sql
       - ./gen-sql.sh 1> migrations/003_orders.sql 2>/dev/null
