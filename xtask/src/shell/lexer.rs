@@ -308,7 +308,10 @@ impl<'a> Lexer<'a> {
             body.push('\n');
         }
         if heredoc.expands {
-            self.expanding_text(&body)
+            Ok(Word {
+                is_template: true,
+                ..self.expanding_text(&body)?
+            })
         } else {
             Ok(Word::literal(&body))
         }

@@ -133,6 +133,8 @@ pub struct Word {
     pub has_substitution: bool,
     /// Has an unquoted `*`, `?` or `[`.
     pub has_glob: bool,
+    /// The text of a heredoc whose delimiter is unquoted.
+    pub is_template: bool,
     pub parts: Vec<Part>,
 }
 

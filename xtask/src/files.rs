@@ -1,0 +1,122 @@
+//! Paths and whole-file reads and writes.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// Removes `.` and `..` without looking at the disk.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match (component, normal.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(normal.pop()),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// Whether the path is relative and stays under the folder that it starts from.
+pub fn stays_inside(path: &Path) -> bool {
+    path.is_relative() && !normalize(path).starts_with("..")
+}
+
+/// Resolves symlinks in as much of the path as exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    let path = normalize(path);
+    path.ancestors()
+        .find_map(|existing| {
+            let rest = path.strip_prefix(existing).ok()?;
+            Some(normalize(&existing.canonicalize().ok()?.join(rest)))
+        })
+        .unwrap_or(path)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0)
+}
+
+/// Reads a regular file of at most `limit` bytes.
+pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let meta = fs::metadata(path)?;
+    if !meta.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if meta.len() > limit {
+        let message = format!("it is larger than the limit of {} MiB", limit >> 20);
+        return Err(io::Error::other(message));
+    }
+    let mut bytes = Vec::with_capacity(meta.len() as usize);
+    fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Replaces the file in one step, so that a crash or a full disk leaves the old content.
+pub fn write_atomic(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let target = resolve(&std::path::absolute(path)?);
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".hookproof-")
+            .permissions(fs::Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        if let Ok(old) = fs::metadata(&target) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(content.as_ref())?;
+        file.as_file().sync_data()?;
+        file.persist(&target)?;
+        Ok(())
+    };
+    write().with_context(|| {
+        format!(
+            "cannot write {} (check its folder's permissions and the free space)",
+            path.display()
+        )
+    })
+}
+
+/// Removes a file or a tree, also one whose folders were made unreadable. Follows no link.
+pub fn remove_all(path: &Path) -> io::Result<()> {
+    let meta = match fs::symlink_metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        other => other?,
+    };
+    if !meta.is_dir() {
+        return fs::remove_file(path);
+    }
+    fs::remove_dir_all(path).or_else(|_| {
+        let mut folders = vec![path.to_path_buf()];
+        while let Some(folder) = folders.pop() {
+            fs::set_permissions(&folder, fs::Permissions::from_mode(0o700))?;
+            for entry in fs::read_dir(&folder)? {
+                let entry = entry?;
+                if entry.file_type()?.is_dir() {
+                    folders.push(entry.path());
+                }
+            }
+        }
+        fs::remove_dir_all(path)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("a/../b", true)]
+    #[case(".", true)]
+    #[case("a/../../b", false)]
+    #[case("../../a", false)]
+    #[case("/a", false)]
+    fn climbing_out_is_seen(#[case] path: &str, #[case] inside: bool) {
+        assert_eq!(stays_inside(Path::new(path)), inside);
+    }
+}

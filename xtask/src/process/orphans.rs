@@ -1,0 +1,74 @@
+//! Ends processes that left their process group, as daemons do. This needs Linux's `/proc`.
+
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, test_kill_process, waitpid};
+
+/// Makes orphaned descendants children of this process, where they can be found.
+pub fn adopt() {
+    #[cfg(target_os = "linux")]
+    {
+        _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    }
+}
+
+/// Ends the adopted processes that came from `world`, and returns their command lines.
+///
+/// A `scoped` thread can signal only its own descendants, which identifies them exactly.
+pub fn end_adopted(world: &Path, scoped: bool) -> Vec<String> {
+    // The kernel hands orphans to the main thread.
+    let list = format!("/proc/self/task/{}/children", std::process::id());
+    let mut ended = Vec::new();
+    loop {
+        let children = fs::read_to_string(&list).unwrap_or_default();
+        let mut found = false;
+        for pid in children.split_whitespace().filter_map(parse_pid) {
+            let ours = match scoped {
+                true => test_kill_process(pid).is_ok(),
+                false => lives_in(pid, world),
+            };
+            if !ours {
+                continue;
+            }
+            let command = fs::read(format!("/proc/{}/cmdline", pid.as_raw_pid()));
+            let command = String::from_utf8_lossy(&command.unwrap_or_default()).replace('\0', " ");
+            if kill_process(pid, Signal::KILL).is_ok() {
+                // Its own children are adopted once it is gone.
+                found |= waitpid(Some(pid), WaitOptions::empty()).is_ok();
+                ended.extend((!command.is_empty()).then(|| command.trim().to_owned()));
+            }
+        }
+        if !found {
+            return ended;
+        }
+    }
+}
+
+/// Ends whatever still runs with its HOME in `folder`, after the run that owned it was killed.
+pub fn end_strays(folder: &Path) {
+    for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
+        if let Some(pid) = entry.file_name().to_str().and_then(parse_pid)
+            && has_home_in(pid, folder)
+        {
+            _ = kill_process(pid, Signal::KILL);
+        }
+    }
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
+}
+
+fn lives_in(pid: Pid, world: &Path) -> bool {
+    let cwd = fs::read_link(format!("/proc/{}/cwd", pid.as_raw_pid()));
+    cwd.is_ok_and(|cwd| cwd.starts_with(world)) || has_home_in(pid, world)
+}
+
+fn has_home_in(pid: Pid, folder: &Path) -> bool {
+    let environment = fs::read(format!("/proc/{}/environ", pid.as_raw_pid())).unwrap_or_default();
+    (environment.split(|byte| *byte == 0))
+        .filter_map(|variable| variable.strip_prefix(b"HOME="))
+        .any(|home| Path::new(std::ffi::OsStr::from_bytes(home)).starts_with(folder))
+}

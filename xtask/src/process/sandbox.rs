@@ -1,0 +1,156 @@
+//! Confinement: Landlock and seccomp on Linux, `sandbox-exec` on macOS.
+//!
+//! It guards against accidents. Reading is not restricted, and Landlock does not cover `chmod`
+//! or `utime`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Launch;
+
+const DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
+const SANDBOX_EXEC: &str = "/usr/bin/sandbox-exec";
+
+/// What a confined program may do.
+#[derive(Debug, Clone, Default)]
+pub struct Policy {
+    pub writable: Vec<PathBuf>,
+    pub network: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sandbox {
+    Landlock,
+    Seatbelt,
+    None,
+}
+
+impl Sandbox {
+    /// Finds the sandbox of this machine by trying it.
+    pub fn detect() -> Result<Self> {
+        if cfg!(target_os = "macos") {
+            let profile = seatbelt_profile(&Policy::default());
+            duct::cmd!(SANDBOX_EXEC, "-p", profile, "/usr/bin/true")
+                .stderr_null()
+                .run()?;
+            return Ok(Self::Seatbelt);
+        }
+        std::thread::spawn(|| Self::Landlock.confine_thread(&Policy::default()))
+            .join()
+            .map_err(|_| anyhow::anyhow!("the probe panicked"))??;
+        Ok(Self::Landlock)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Landlock => "landlock",
+            Self::Seatbelt => "sandbox-exec",
+            Self::None => "none",
+        }
+    }
+
+    /// Confines the calling thread, and all that it starts, for good. Returns whether it can now
+    /// signal only the processes that descend from it.
+    pub(super) fn confine_thread(self, policy: &Policy) -> Result<bool> {
+        match self {
+            Self::Landlock => linux::confine_thread(policy),
+            Self::Seatbelt | Self::None => Ok(false),
+        }
+    }
+
+    /// Confines one launch, where that is done by a wrapper program.
+    pub(super) fn wrap(self, policy: &Policy, launch: &mut Launch) {
+        if self == Self::Seatbelt {
+            let program = std::mem::replace(&mut launch.program, SANDBOX_EXEC.into());
+            let program = program.to_string_lossy().into_owned();
+            let wrapper = ["-p".to_owned(), seatbelt_profile(policy), program];
+            launch.args.splice(0..0, wrapper);
+        }
+    }
+}
+
+fn seatbelt_profile(policy: &Policy) -> String {
+    let mut profile = "(version 1)(allow default)(deny file-write*)".to_owned();
+    let devices = DEVICES.into_iter().chain(["/dev/fd"]).map(PathBuf::from);
+    for path in devices.chain(policy.writable.iter().cloned()) {
+        let path = path
+            .to_string_lossy()
+            .replace('\\', r"\\")
+            .replace('"', "\\\"");
+        profile += &format!("(allow file-write* (subpath \"{path}\"))");
+    }
+    if !policy.network {
+        profile += "(deny network*)";
+    }
+    profile
+}
+
+#[cfg(not(target_os = "linux"))]
+mod linux {
+    pub fn confine_thread(_: &super::Policy) -> anyhow::Result<bool> {
+        anyhow::bail!("this system has neither Landlock nor sandbox-exec")
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use anyhow::{Context, Result, ensure};
+    use landlock::{
+        ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
+        RulesetStatus, Scope, path_beneath_rules,
+    };
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
+    use super::{DEVICES, Policy};
+
+    pub fn confine_thread(policy: &Policy) -> Result<bool> {
+        let writing = AccessFs::from_write(ABI::V3);
+        let scoped = Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .scope(Scope::Signal)
+            .is_ok();
+        let status = Ruleset::default()
+            .handle_access(writing)?
+            .scope(Scope::Signal)?
+            .create()?
+            .add_rules(path_beneath_rules(&policy.writable, writing))?
+            .add_rules(path_beneath_rules(DEVICES, writing))?
+            .restrict_self()?;
+        ensure!(
+            status.ruleset != RulesetStatus::NotEnforced,
+            "the kernel does not offer Landlock (Linux 5.13 or later, with it enabled)"
+        );
+        if !policy.network {
+            forbid_sockets().context("the kernel refused a seccomp filter")?;
+        }
+        Ok(scoped)
+    }
+
+    fn forbid_sockets() -> Result<()> {
+        // io_uring can open a socket without the system call.
+        let calls = [libc::SYS_socket, libc::SYS_io_uring_setup];
+        let filter = SeccompFilter::new(
+            calls.into_iter().map(|call| (call, Vec::new())).collect(),
+            SeccompAction::Allow,
+            SeccompAction::Errno(libc::EACCES.unsigned_abs()),
+            std::env::consts::ARCH.try_into()?,
+        )?;
+        Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_stays_text_in_the_macos_profile() {
+        let policy = Policy {
+            writable: vec!["/a \"b\"".into()],
+            network: false,
+        };
+        let profile = seatbelt_profile(&policy);
+        assert!(profile.ends_with(r#"(allow file-write* (subpath "/a \"b\""))(deny network*)"#));
+    }
+}

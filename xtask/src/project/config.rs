@@ -1,0 +1,170 @@
+//! `hookproof.yaml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, de};
+
+use crate::files;
+use crate::yaml::{Error, Node, field_names};
+
+/// The newest format that this release reads. A file without `version` is version 1.
+const VERSION: u32 = 1;
+
+/// How hookproof builds the throwaway world of a project. Every key is optional.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The format of this file.
+    pub version: u32,
+    /// The folder of scenario files, searched recursively.
+    pub scenarios: PathBuf,
+    /// The folder of snapshots.
+    pub snapshots: PathBuf,
+    /// Plugin roots; `*` is allowed. Default: "." when hooks/hooks.json exists.
+    pub plugins: Option<Vec<String>>,
+    /// Copy just these paths into the world.
+    pub only: Vec<String>,
+    /// Also copy these paths, though git ignores them.
+    pub include: Vec<String>,
+    /// Project or ~/ paths that are seen at the same place in the world, and not copied.
+    pub link: Vec<String>,
+    /// Like `link`, and hooks may write there.
+    pub writable: Vec<String>,
+    /// Destination in the world: source in the project.
+    pub place: BTreeMap<String, String>,
+    /// Shell run once per run, in the real project, unconfined.
+    pub prepare: Option<String>,
+    /// Folders put in front of PATH, relative to the real project.
+    pub path: Vec<String>,
+    /// Variables for every hook.
+    pub env: BTreeMap<String, String>,
+    /// Variables that hooks inherit from the real environment.
+    pub pass_env: Vec<String>,
+    /// Replacements made in snapshots and recordings.
+    pub redact: Vec<Redaction>,
+    /// Whether hooks are confined.
+    pub sandbox: SandboxChoice,
+    /// Where worlds are built. Default: hookproof under the user's cache folder.
+    pub work_dir: Option<String>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            scenarios: "scenarios".into(),
+            snapshots: "snapshots".into(),
+            plugins: None,
+            only: Vec::new(),
+            include: Vec::new(),
+            link: Vec::new(),
+            writable: Vec::new(),
+            place: BTreeMap::new(),
+            prepare: None,
+            path: Vec::new(),
+            env: BTreeMap::new(),
+            pass_env: Vec::new(),
+            redact: Vec::new(),
+            sandbox: SandboxChoice::Auto,
+            work_dir: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum SandboxChoice {
+    /// Confine hooks, and warn where that is not possible.
+    Auto,
+    /// Refuse to run where hooks cannot be confined.
+    Require,
+    /// Do not confine hooks.
+    Off,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Redaction {
+    /// What to replace.
+    #[serde(deserialize_with = "read_regex")]
+    #[schemars(with = "String")]
+    pub regex: regex::Regex,
+    /// What to put in its place, as literal text.
+    #[serde(rename = "as")]
+    pub replacement: String,
+}
+
+impl Redaction {
+    pub fn apply(&self, text: &mut String) {
+        let replacement = regex::NoExpand(&self.replacement);
+        if let std::borrow::Cow::Owned(new) = self.regex.replace_all(text, replacement) {
+            *text = new;
+        }
+    }
+}
+
+fn read_regex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<regex::Regex, D::Error> {
+    let pattern = String::deserialize(deserializer)?;
+    regex::Regex::new(&pattern).map_err(|error| de::Error::custom(crate::text::regex_error(&error)))
+}
+
+impl Config {
+    pub(super) fn read(root: &Node) -> Result<Self, Error> {
+        if root.is_null() {
+            return Ok(Self::default());
+        }
+        root.check_version(VERSION)?;
+        root.check_keys("the config", field_names::<Self>())?;
+        let mut config: Self = root.read()?;
+        config.scenarios = files::normalize(&config.scenarios);
+        config.snapshots = files::normalize(&config.snapshots);
+        for (key, folder) in [
+            ("scenarios", &config.scenarios),
+            ("snapshots", &config.snapshots),
+        ] {
+            if folder.as_os_str().is_empty() {
+                let error = Error::new(format!("`{key}` cannot be the project itself"));
+                return Err(error
+                    .help("name a subfolder")
+                    .at(root.get(key).unwrap_or(root)));
+            }
+        }
+
+        let items = |key| root.get(key).into_iter().flat_map(Node::items);
+        let places = || root.get("place").into_iter().flat_map(Node::entries);
+        let in_project = ["plugins", "only", "include"].into_iter().flat_map(items);
+        for node in in_project.chain(places().map(|(_, source)| source)) {
+            check_path(node, false)?;
+        }
+        let in_home = ["link", "writable"].into_iter().flat_map(items);
+        for node in in_home.chain(places().map(|(destination, _)| destination)) {
+            check_path(node, true)?;
+        }
+        Ok(config)
+    }
+
+    /// Whether the whole project is placed elsewhere, as a dotfiles repository is.
+    pub fn places_everything(&self) -> bool {
+        let is_root = |source: &String| files::normalize(Path::new(source)) == Path::new("");
+        self.place.values().any(is_root)
+    }
+}
+
+fn check_path(node: &Node, home_too: bool) -> Result<(), Error> {
+    let path = node.text().unwrap_or_default();
+    let in_home = path.strip_prefix("~/");
+    if files::stays_inside(Path::new(in_home.unwrap_or(path))) && (home_too || in_home.is_none()) {
+        return Ok(());
+    }
+    let help = match home_too {
+        true => "give a path inside the project, or one that starts with `~/`",
+        false => "give a path inside the project",
+    };
+    Err(
+        Error::new(format!("`{path}` is outside the throwaway world"))
+            .help(help)
+            .at(node),
+    )
+}

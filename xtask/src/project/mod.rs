@@ -1,0 +1,122 @@
+//! The user's real project: where it is, its config, and its `prepare` step.
+
+mod config;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+pub use config::{Config, Redaction, SandboxChoice};
+
+use crate::files;
+use crate::yaml::Source;
+
+pub const CONFIG_FILE: &str = "hookproof.yaml";
+const CONFIG_FILES: [&str; 2] = [CONFIG_FILE, "hookproof.yml"];
+
+#[derive(Debug, Clone)]
+pub struct Project {
+    /// The tree under test; absolute, with symlinks resolved.
+    pub root: PathBuf,
+    /// The user's checkout, which `link` and `writable` paths are taken from. It differs from
+    /// `root` only for a tree exported from another revision.
+    pub checkout: PathBuf,
+    pub config: Config,
+}
+
+impl Project {
+    /// Opens `given`, or else the nearest folder upward with a config, or else the git top level,
+    /// or else the current folder.
+    pub fn find(given: Option<&Path>) -> Result<Self> {
+        if let Some(root) = given {
+            return Self::open(root);
+        }
+        let here = std::env::current_dir().context("cannot tell the current folder")?;
+        let holding = |names: &[&str]| {
+            let has = |folder: &&Path| names.iter().any(|name| folder.join(name).exists());
+            here.ancestors().find(has)
+        };
+        Self::open(
+            holding(&CONFIG_FILES)
+                .or(holding(&[".git"]))
+                .unwrap_or(&here),
+        )
+    }
+
+    pub fn open(root: &Path) -> Result<Self> {
+        let root = (root.canonicalize().ok())
+            .filter(|root| root.is_dir())
+            .with_context(|| format!("{} is not a folder. Check --project", root.display()))?;
+        let mut present = CONFIG_FILES
+            .into_iter()
+            .filter(|name| root.join(name).exists());
+        let config = match (present.next(), present.next()) {
+            (Some(one), Some(other)) => bail!("both {one} and {other} exist. Remove one of them"),
+            (Some(name), None) => Source::read(&root.join(name), name)?.load(Config::read)?,
+            (None, _) => Config::default(),
+        };
+        Ok(Self {
+            checkout: root.clone(),
+            root,
+            config,
+        })
+    }
+
+    /// The name of the project's folder.
+    pub fn name(&self) -> String {
+        let name = self.checkout.file_name().unwrap_or("project".as_ref());
+        name.to_string_lossy().into_owned()
+    }
+
+    /// The folder that worlds are built in.
+    pub fn work_dir(&self) -> Result<PathBuf> {
+        let folder = match &self.config.work_dir {
+            Some(folder) => real_path(&self.checkout, folder)?,
+            None => match std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from) {
+                Some(cache) if cache.is_absolute() => cache.join("hookproof"),
+                _ => home_dir()?.join(".cache/hookproof"),
+            },
+        };
+        Ok(files::resolve(&folder))
+    }
+
+    /// Runs `prepare`, with its output on stderr.
+    pub fn prepare(&self) -> Result<()> {
+        let Some(script) = &self.config.prepare else {
+            return Ok(());
+        };
+        // A git hook that starts hookproof exports these, and they would point git at its commit.
+        let command = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"]
+            .into_iter()
+            .fold(duct::cmd!("/bin/sh", "-c", script), |command, name| {
+                command.env_remove(name)
+            });
+        let command = command.dir(&self.root).stdin_null().stdout_to_stderr();
+        let output = command
+            .unchecked()
+            .run()
+            .context("cannot start `prepare`")?;
+        if !output.status.success() {
+            bail!(
+                "`prepare` in {CONFIG_FILE} failed ({}): {script}\nIts output is above. Fix it, or \
+                 remove the key",
+                output.status
+            );
+        }
+        Ok(())
+    }
+}
+
+pub fn home_dir() -> Result<PathBuf> {
+    std::env::home_dir()
+        .filter(|home| home.is_absolute())
+        .context("cannot tell the home folder. Set HOME")
+}
+
+/// Where a config path is on this machine: under the real home for `~/…`, else under `base`.
+pub fn real_path(base: &Path, path: &str) -> Result<PathBuf> {
+    Ok(files::normalize(&match path.strip_prefix("~/") {
+        Some(rest) => home_dir()?.join(rest),
+        None => base.join(path),
+    }))
+}

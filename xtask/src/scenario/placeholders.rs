@@ -1,0 +1,57 @@
+//! `{{project}}`, `{{home}}` and `{{session}}`: filled in on the way to a hook, put back afterwards.
+
+use serde_json::Value;
+
+use crate::json::{self, Object};
+
+#[derive(Debug, Clone)]
+pub struct Placeholders {
+    pub project: String,
+    pub home: String,
+    pub session: String,
+}
+
+impl Placeholders {
+    fn pairs(&self) -> [(&'static str, &str); 3] {
+        [
+            ("{{project}}", &self.project),
+            ("{{home}}", &self.home),
+            ("{{session}}", &self.session),
+        ]
+    }
+
+    pub fn fill(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        if text.contains("{{") {
+            for (name, value) in self.pairs() {
+                text = text.replace(name, value);
+            }
+        }
+        text
+    }
+
+    /// Fills them in as literal text inside a regular expression.
+    pub fn fill_regex(&self, pattern: &str) -> String {
+        let escaped = Self {
+            project: regex::escape(&self.project),
+            home: regex::escape(&self.home),
+            session: regex::escape(&self.session),
+        };
+        escaped.fill(pattern)
+    }
+
+    pub fn fill_object(&self, object: &Object) -> Object {
+        let mut value = Value::Object(object.clone());
+        json::rewrite_strings(&mut value, &|text| *text = self.fill(text));
+        json::into_object(value)
+    }
+
+    /// The reverse of [`Self::fill`].
+    pub fn restore(&self, text: &mut String) {
+        for (name, value) in self.pairs() {
+            if text.contains(value) {
+                *text = text.replace(value, name);
+            }
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Builds the tree from the parser's events, within fixed limits.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use granit_parser::{Event, Parser, ScalarStyle, Span};
+
+use super::Error;
+
+const MAX_DEPTH: usize = 64;
+/// How much aliases may add to a file, counting each value as `NODE_COST` plus its text.
+const MAX_ALIAS_BYTES: usize = 64 << 20;
+const NODE_COST: usize = 64;
+
+#[derive(Debug, Clone)]
+pub struct Node {
+    pub value: Value,
+    pub span: Range<usize>,
+    pub line: usize,
+}
+
+#[derive(Debug, Clone)]
+pub enum Value {
+    /// `plain` is set when it is unquoted, and so may also be read as a number, boolean or null.
+    Scalar {
+        text: String,
+        plain: bool,
+    },
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+}
+
+impl Node {
+    pub fn text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(&self.value, Value::Scalar { text, plain: true }
+            if matches!(text.as_str(), "" | "~" | "null"))
+    }
+
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn entries(&self) -> &[(Node, Node)] {
+        match &self.value {
+            Value::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// The key and the value of an entry.
+    pub fn entry(&self, key: &str) -> Option<&(Node, Node)> {
+        self.entries().iter().find(|(k, _)| k.text() == Some(key))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|(_, value)| value)
+    }
+
+    /// A map that stands where this node does.
+    pub fn with_entries(&self, entries: Vec<(Node, Node)>) -> Node {
+        Node {
+            value: Value::Map(entries),
+            span: self.span.clone(),
+            line: self.line,
+        }
+    }
+
+    /// This map, with only the named keys.
+    pub fn select(&self, keys: &[&str]) -> Node {
+        let wanted = |(key, _): &&(Node, Node)| key.text().is_some_and(|key| keys.contains(&key));
+        self.with_entries(self.entries().iter().filter(wanted).cloned().collect())
+    }
+
+    /// The cost of a copy, and the depth.
+    fn measure(&self) -> (usize, usize) {
+        let children = self.items().iter();
+        let children = children.chain(self.entries().iter().flat_map(|(k, v)| [k, v]));
+        let own = NODE_COST + self.text().map_or(0, str::len);
+        children
+            .map(Node::measure)
+            .fold((own, 0), |(cost, depth), child| {
+                (cost + child.0, depth.max(child.1 + 1))
+            })
+    }
+}
+
+/// Parses one document. An empty file gives a null.
+pub fn parse(source: &str) -> Result<Node, Error> {
+    let mut builder = Builder::default();
+    for item in Parser::new_from_str(source) {
+        let (event, span) = item.map_err(|error| {
+            let at = error.marker().byte_offset().unwrap_or(source.len());
+            Error {
+                span: Some(at..at + 1),
+                ..Error::new(format!("invalid YAML: {}", error.info())).help(
+                    "indent with spaces, and quote a value that holds `: ` or starts with a symbol",
+                )
+            }
+        })?;
+        builder.take(event, span)?;
+    }
+    Ok(builder.root.unwrap_or(Node {
+        value: Value::Scalar {
+            text: String::new(),
+            plain: true,
+        },
+        span: 0..0,
+        line: 1,
+    }))
+}
+
+#[derive(Default)]
+struct Builder {
+    /// The collections being filled: each with its anchor and its children so far.
+    open: Vec<(Node, usize, Vec<Node>)>,
+    anchors: HashMap<usize, Node>,
+    alias_bytes: usize,
+    root: Option<Node>,
+}
+
+impl Builder {
+    fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), Error> {
+        let mut node = Node {
+            value: Value::List(Vec::new()),
+            span: span.byte_range().unwrap_or(0..0),
+            line: span.start.line(),
+        };
+        if event.tag().is_some() {
+            if let Some(at) = span.tag_start().and_then(|mark| mark.byte_offset()) {
+                node.span = at..at + 1;
+            }
+            return Err(Error::new("a value that starts with `!` is a YAML tag")
+                .help("put the value in quotes")
+                .at(&node));
+        }
+        let anchor = event.anchor_id().unwrap_or(0);
+        match event {
+            Event::Scalar { value, style, .. } => {
+                node.value = Value::Scalar {
+                    text: value.into_owned(),
+                    plain: matches!(style, ScalarStyle::Plain { .. }),
+                };
+                self.add(node, anchor)
+            }
+            Event::SequenceStart { .. } | Event::MappingStart { .. } => {
+                self.check_depth(1, &node)?;
+                self.open.push((node, anchor, Vec::new()));
+                Ok(())
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Some((mut node, anchor, mut children)) = self.open.pop() else {
+                    return Ok(());
+                };
+                children.shrink_to_fit();
+                node.value = match event {
+                    Event::SequenceEnd { .. } => Value::List(children),
+                    _ => Value::Map(pair_up(children)?),
+                };
+                self.add(node, anchor)
+            }
+            Event::Alias { anchor_id, .. } => {
+                let target = self.anchors.get(&anchor_id).cloned();
+                let target = target
+                    .ok_or_else(|| Error::new("an alias may not contain itself").at(&node))?;
+                self.check_depth(target.measure().1, &node)?;
+                self.charge(&target, &node)?;
+                node.value = target.value;
+                self.add(node, 0)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_depth(&self, more: usize, at: &Node) -> Result<(), Error> {
+        if self.open.len() + more > MAX_DEPTH {
+            return Err(Error::new(format!("nested more than {MAX_DEPTH} levels deep")).at(at));
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, copy: &Node, at: &Node) -> Result<(), Error> {
+        self.alias_bytes += copy.measure().0;
+        if self.alias_bytes > MAX_ALIAS_BYTES {
+            let limit = MAX_ALIAS_BYTES >> 20;
+            return Err(
+                Error::new(format!("YAML aliases expand to more than {limit} MiB"))
+                    .help("move what is shared into `defaults`, or split the file")
+                    .at(at),
+            );
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, node: Node, anchor: usize) -> Result<(), Error> {
+        if anchor != 0 {
+            self.charge(&node, &node)?;
+            self.anchors.insert(anchor, node.clone());
+        }
+        match self.open.last_mut() {
+            Some((_, _, children)) => children.push(node),
+            None if node.is_null() => {}
+            None if self.root.is_none() => self.root = Some(node),
+            None => {
+                return Err(Error::new("the file holds a second YAML document")
+                    .help("remove the `---` above, or move what follows to a file of its own")
+                    .at(&node));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Turns alternating keys and values into entries, refusing repeats and applying `<<`.
+fn pair_up(children: Vec<Node>) -> Result<Vec<(Node, Node)>, Error> {
+    let mut entries = Vec::with_capacity(children.len() / 2);
+    let mut inherited = Vec::new();
+    let mut seen = HashSet::new();
+    let mut children = children.into_iter();
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        let Some(name) = key.text() else {
+            return Err(Error::new("a key must be text")
+                .help("quote a value that starts with `{{`")
+                .at(&key));
+        };
+        if !seen.insert(name.to_owned()) {
+            return Err(Error::new(format!("the key `{name}` is repeated"))
+                .help("remove one of them; a new scenario starts with `- `")
+                .at(&key));
+        }
+        match (name, value.value) {
+            ("<<", Value::Map(merged)) => inherited.extend(merged),
+            ("<<", Value::List(maps)) if maps.iter().all(|map| !map.entries().is_empty()) => {
+                inherited.extend(maps.iter().flat_map(|map| map.entries().iter().cloned()));
+            }
+            (_, inner) => entries.push((
+                key,
+                Node {
+                    value: inner,
+                    ..value
+                },
+            )),
+        }
+    }
+    inherited.retain(|(key, _)| seen.insert(key.text().unwrap_or_default().to_owned()));
+    entries.extend(inherited);
+    Ok(entries)
+}
