@@ -1,0 +1,202 @@
+//! A JSON settings file or a YAML frontmatter, with the line of each value.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::outcome::Advice;
+use crate::yaml::{self, Node};
+use crate::{files, text};
+
+/// Where something is configured.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Origin {
+    /// From the project's root, or starting with `~/`.
+    pub file: String,
+    pub line: usize,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// Something in the configuration that Claude Code passes over in silence.
+#[derive(Debug, Clone)]
+pub struct Problem {
+    pub origin: Origin,
+    pub advice: Advice,
+    /// Whether a file or an entry is surely lost, which is a fault. Otherwise it is a hint.
+    pub dropped: bool,
+}
+
+impl Problem {
+    pub fn dropped(origin: Origin, cause: impl fmt::Display, fix: impl Into<String>) -> Self {
+        Self {
+            advice: Advice::new(format!("{origin}: {cause}"), fix),
+            origin,
+            dropped: true,
+        }
+    }
+
+    pub fn hint(origin: Origin, cause: impl fmt::Display, fix: impl Into<String>) -> Self {
+        Self {
+            dropped: false,
+            ..Self::dropped(origin, cause, fix)
+        }
+    }
+
+    /// The same problem, as the reason why its whole file is lost.
+    pub fn losing_file(mut self) -> Self {
+        self.advice.cause += ". Claude Code drops the whole file, with all its hooks and rules";
+        self
+    }
+}
+
+pub struct Document {
+    pub file: String,
+    pub value: Value,
+    /// The same content as a tree with lines, where it could be read so.
+    pub lines: Option<Node>,
+}
+
+/// The text of a configuration file; None where there is none.
+pub fn read_text(path: &Path, file: &str) -> Result<Option<String>, Problem> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match files::read_limited(path, yaml::MAX_FILE_BYTES) {
+        Ok(bytes) => {
+            let text = String::from_utf8_lossy(&bytes);
+            Ok(Some(text.trim_start_matches('\u{feff}').to_owned()))
+        }
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        Err(error) => {
+            let origin = Origin {
+                file: file.into(),
+                line: 1,
+            };
+            Err(Problem::dropped(
+                origin,
+                format!("cannot be read: {error}"),
+                "make it a readable file",
+            ))
+        }
+    }
+}
+
+impl Document {
+    /// Reads a JSON object. A missing or empty file gives None.
+    pub fn read_json(path: &Path, file: &str) -> Result<Option<Self>, Problem> {
+        let Some(text) = read_text(path, file)?.filter(|text| !text.trim().is_empty()) else {
+            return Ok(None);
+        };
+        let fail = |line, cause: String, fix| {
+            Problem::dropped(
+                Origin {
+                    file: file.into(),
+                    line,
+                },
+                cause,
+                fix,
+            )
+            .losing_file()
+        };
+        let value: Value = serde_json::from_str(&text).map_err(|error| {
+            let fix = match text.contains('\0') {
+                true => "save the file as UTF-8",
+                false => "make it strict JSON: no comments, no trailing commas",
+            };
+            fail(error.line(), format!("invalid JSON ({error})"), fix)
+        })?;
+        if !value.is_object() {
+            let found = text::shorten(&value.to_string(), 40).into_owned();
+            return Err(fail(
+                1,
+                format!("it holds {found}, not an object"),
+                "wrap it in { }",
+            ));
+        }
+        Ok(Some(Self {
+            file: file.into(),
+            value,
+            lines: yaml::parse(&text).ok(),
+        }))
+    }
+
+    pub fn root(&self) -> Cursor<'_> {
+        Cursor {
+            value: &self.value,
+            node: self.lines.as_ref(),
+            file: &self.file,
+            line: 1,
+        }
+    }
+}
+
+/// A value within a [`Document`].
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    pub value: &'a Value,
+    node: Option<&'a Node>,
+    file: &'a str,
+    line: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn origin(self) -> Origin {
+        Origin {
+            file: self.file.into(),
+            line: self.line,
+        }
+    }
+
+    pub fn get(self, key: &str) -> Option<Self> {
+        let entry = self.node.and_then(|node| node.entry(key));
+        Some(Self {
+            value: self.value.get(key)?,
+            node: entry.map(|(_, value)| value),
+            line: entry.map_or(self.line, |(key, _)| key.line),
+            ..self
+        })
+    }
+
+    /// As far down the keys as they exist.
+    pub fn follow(self, path: &[String]) -> Self {
+        path.iter().fold(self, |at, key| at.get(key).unwrap_or(at))
+    }
+
+    pub fn text(self, key: &str) -> Option<&'a str> {
+        self.value.get(key)?.as_str()
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        let items = self.value.as_array().into_iter().flatten().enumerate();
+        items.map(move |(index, value)| {
+            let node = self.node.and_then(|node| node.items().get(index));
+            let line = node.map_or(self.line, |node| node.line);
+            Self {
+                value,
+                node,
+                line,
+                ..self
+            }
+        })
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let keys = self
+            .value
+            .as_object()
+            .into_iter()
+            .flat_map(|object| object.keys());
+        keys.filter_map(move |key| Some((key.as_str(), self.get(key)?)))
+    }
+
+    /// The texts in the list under a key.
+    pub fn texts(self, key: &str) -> Option<Vec<String>> {
+        let items = self.value.get(key)?.as_array()?.iter();
+        Some(items.filter_map(Value::as_str).map(Into::into).collect())
+    }
+}
