@@ -52,7 +52,7 @@ scenarios:
     expect: deny
 
   - name: Edit, edits the schema
-    edit: {path: prisma/schema.prisma, old: id, new: uuid}
+    edit: {path: prisma/schema.prisma, old: Int, new: BigInt}
     expect: deny
 
   - name: Edit, dot segment

@@ -1,0 +1,3 @@
+# hooks/hooks.json makes this repository a plugin. Its guard is built first and found on PATH.
+prepare: cargo build -q --bin hookproof-guard --target-dir target
+path: [target/debug]

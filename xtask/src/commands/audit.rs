@@ -1,0 +1,8 @@
+//! `hookproof audit`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args, _: &super::Context) -> anyhow::Result<super::Exit> {
+    anyhow::bail!("not built yet")
+}

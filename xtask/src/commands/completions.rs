@@ -1,0 +1,17 @@
+//! `hookproof completions`.
+
+use anyhow::Result;
+
+use super::{Exit, context};
+
+#[derive(clap::Args)]
+pub struct Args {
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: &Args, mut cli: clap::Command) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut cli, "hookproof", &mut script);
+    context::print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Held)
+}

@@ -1,0 +1,150 @@
+//! What every command shares: the global flags, output, and starting a replay.
+
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use clap::ValueEnum;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::claude;
+use crate::project::{Project, SandboxChoice};
+use crate::replay::{Options, Replay};
+use crate::report::style::{WARN, paint};
+use crate::scenario::{self, Suite};
+use crate::text;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Context {
+    /// The project [default: the nearest folder upward with hookproof.yaml, else the git top level]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    /// The form of the results on stdout
+    #[arg(long, global = true, value_enum, default_value = "human")]
+    pub format: Format,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        value_name = "WHEN",
+        default_value = "auto"
+    )]
+    color: clap::ColorChoice,
+}
+
+impl Context {
+    pub fn apply_color(&self) {
+        match self.color {
+            clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
+            clap::ColorChoice::Always => anstream::ColorChoice::Always,
+            clap::ColorChoice::Never => anstream::ColorChoice::Never,
+        }
+        .write_global();
+    }
+
+    pub fn project(&self) -> Result<Project> {
+        Project::find(self.project.as_deref())
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+}
+
+/// The flags of every command that replays scenarios.
+#[derive(clap::Args, Clone)]
+pub struct ReplayArgs {
+    /// How many scenarios run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// The time limit of a handler that has no `timeout`
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+    /// Whether hooks are confined [default: `sandbox` in hookproof.yaml, else auto]
+    #[arg(long, value_enum, value_name = "CHOICE")]
+    sandbox: Option<SandboxChoice>,
+}
+
+impl ReplayArgs {
+    pub fn options(&self) -> Options {
+        let cores = || std::thread::available_parallelism().ok();
+        Options {
+            jobs: self.jobs.or_else(cores).map_or(1, NonZeroUsize::get),
+            timeout: self.timeout,
+            keep: false,
+            trace: false,
+            sandbox: self.sandbox,
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .parse::<f64>()
+        .ok()
+        .filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds above 0")
+}
+
+/// Starts a replay, and warns if its hooks cannot be confined.
+pub fn start_replay(project: &Project, options: Options) -> Result<Replay> {
+    let replay = Replay::start(project, options)?;
+    replay
+        .sandbox_warning
+        .iter()
+        .for_each(|warning| warn(warning));
+    Ok(replay)
+}
+
+pub fn load_suites(project: &Project) -> Result<Vec<Suite>> {
+    scenario::load_folder(&project.root, &project.config.scenarios, claude::vet)
+}
+
+/// A bar on stderr, drawn only on a terminal, and cleared when it is dropped.
+pub fn progress(total: usize, message: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len} {elapsed}");
+    ProgressBar::new(total as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(message.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+pub fn warn(message: &str) {
+    anstream::eprintln!("{} {}", paint(WARN, "warning:"), text::one_line(message));
+}
+
+/// Writes results to stdout, without their colours where those are unwanted.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let result = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
+    written(
+        result
+            .and_then(|()| writeln!(out))
+            .and_then(|()| out.flush()),
+    )
+}
+
+/// A reader that stops early, as `head` does, is no error.
+fn written(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to stdout"),
+    }
+}

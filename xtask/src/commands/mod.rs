@@ -1,0 +1,137 @@
+//! The command line: one file per command. Arguments in, exit status out.
+
+mod audit;
+mod capture;
+mod completions;
+mod context;
+mod diff;
+mod drill;
+mod explain;
+mod init;
+mod record;
+mod review;
+mod schema;
+mod select;
+mod test_hooks;
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::process::interrupt::Interrupted;
+use crate::report::style::{BAD, paint};
+use crate::text;
+use context::Context;
+
+/// Every exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Held = 0,
+    Failed = 1,
+    CouldNotRun = 2,
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Held }
+    }
+}
+
+/// Tests Claude Code hooks by replaying tool calls in throwaway git repositories.
+#[derive(Parser)]
+#[command(name = "hookproof", bin_name = "hookproof", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Replay scenarios, check their expectations and compare snapshots
+    #[command(visible_alias = "test")]
+    TestHooks(test_hooks::Args),
+    /// Walk through pending snapshot changes: accept, reject or skip each
+    Review,
+    /// Show one call in full: payload, handlers, rules, outputs and verdict
+    Explain(explain::Args),
+    /// Start testing the hooks of an existing project
+    Init(init::Args),
+    /// Turn Claude Code's logs into scenarios
+    Record(record::Args),
+    /// A hook that appends its stdin to a log for `record`. Always silent, always exits 0
+    Capture,
+    /// Show which verdicts differ between a git revision and the working tree
+    Diff(diff::Args),
+    /// Replay the suite in awkward conditions to find where guards fail open
+    Drill(drill::Args),
+    /// Check the whole .claude set-up for dead, slow and unguarded parts
+    Audit(audit::Args),
+    /// Print the JSON Schema of scenario files or of hookproof.yaml
+    Schema(schema::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
+}
+
+/// `args` does not include the program's name.
+pub fn run(args: Vec<OsString>) -> Exit {
+    // A usage error exits with 2, which from a hook would block the user's every call.
+    if let Some(rest) = capture_args(&args) {
+        capture::run(&rest);
+        return Exit::Held;
+    }
+    let cli = match Cli::try_parse_from(["hookproof".into()].into_iter().chain(args)) {
+        Ok(cli) => cli,
+        Err(error) => {
+            drop(error.print());
+            return if error.use_stderr() {
+                Exit::CouldNotRun
+            } else {
+                Exit::Held
+            };
+        }
+    };
+    cli.context.apply_color();
+    dispatch(cli.command, &cli.context).unwrap_or_else(|error| report_error(&error))
+}
+
+/// The other arguments, if the command is `capture`.
+fn capture_args(args: &[OsString]) -> Option<Vec<OsString>> {
+    let cli = Cli::command();
+    let is_command = |arg: &OsString| arg == "help" || cli.find_subcommand(arg).is_some();
+    let follows_flag = |at: usize| at > 0 && args[at - 1] == "--project";
+    let at = (0..args.len()).find(|at| is_command(&args[*at]) && !follows_flag(*at))?;
+    (args[at] == "capture").then(|| [&args[..at], &args[at + 1..]].concat())
+}
+
+fn dispatch(command: Command, context: &Context) -> Result<Exit> {
+    match command {
+        Command::TestHooks(args) => test_hooks::run(&args, context),
+        Command::Review => review::run(context),
+        Command::Explain(args) => explain::run(&args, context),
+        Command::Init(args) => init::run(&args, context),
+        Command::Record(args) => record::run(&args, context),
+        Command::Capture => unreachable!("`run` answers it before parsing"),
+        Command::Diff(args) => diff::run(&args, context),
+        Command::Drill(args) => drill::run(&args, context),
+        Command::Audit(args) => audit::run(&args, context),
+        Command::Schema(args) => schema::run(&args, context),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
+    }
+}
+
+fn report_error(error: &anyhow::Error) -> Exit {
+    if error.is::<Interrupted>() {
+        anstream::eprintln!("interrupted");
+        return Exit::Interrupted;
+    }
+    anstream::eprintln!(
+        "{} {}",
+        paint(BAD, "error:"),
+        text::printable(&format!("{error:#}"))
+    );
+    Exit::CouldNotRun
+}

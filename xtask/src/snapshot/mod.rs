@@ -1,0 +1,245 @@
+//! Compares outcomes with stored snapshots, and proposes or accepts changes.
+
+mod entry;
+mod file;
+pub mod pending;
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::outcome::{Advice, Failure, FailureKind, Outcome, Status};
+use crate::project::Project;
+use crate::scenario::{Scenario, Suite};
+use crate::{files, text};
+use file::{SnapshotFile, pending_path};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Write what is new and expected; propose all other changes.
+    Propose,
+    Accept,
+    /// Write nothing; every difference fails.
+    Ci,
+}
+
+/// How much of the project a run covered, and so may tidy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    Whole,
+    /// One shard of the whole: it reports entries without a scenario, and leaves them.
+    Shard,
+    Filtered,
+}
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub written: usize,
+    pub removed: usize,
+    /// Entries that have no scenario, and were left.
+    pub stale: Vec<Advice>,
+}
+
+pub struct Snapshots<'a> {
+    pub project: &'a Project,
+    pub mode: Mode,
+    pub coverage: Coverage,
+}
+
+impl Snapshots<'_> {
+    /// Adds a failure to each outcome whose snapshot is not as stored.
+    pub fn check(
+        &self,
+        suites: &[Suite],
+        scenarios: &[&Scenario],
+        outcomes: &mut [Outcome],
+    ) -> Result<Summary> {
+        let _lock = lock(self.project);
+        let mut played: HashMap<&str, Vec<(&Scenario, &mut Outcome)>> = HashMap::new();
+        for (scenario, outcome) in scenarios.iter().zip(outcomes) {
+            played
+                .entry(&scenario.suite.stem)
+                .or_default()
+                .push((scenario, outcome));
+        }
+        let folder = folder(self.project);
+        let mut summary = Summary::default();
+        let mut owned = HashSet::new();
+        for suite in suites {
+            let path = folder.join(format!("{}.snap", suite.name.stem));
+            let played = played.remove(suite.name.stem.as_str()).unwrap_or_default();
+            if !played.is_empty() || self.coverage != Coverage::Filtered {
+                self.check_file(&path, Some(suite), played, &mut summary)?;
+            }
+            owned.insert(path);
+        }
+        if self.coverage != Coverage::Filtered {
+            for path in find(&folder, ".snap")
+                .into_iter()
+                .filter(|path| !owned.contains(path))
+            {
+                self.check_file(&path, None, Vec::new(), &mut summary)?;
+            }
+        }
+        Ok(summary)
+    }
+
+    fn check_file(
+        &self,
+        path: &Path,
+        suite: Option<&Suite>,
+        played: Vec<(&Scenario, &mut Outcome)>,
+        summary: &mut Summary,
+    ) -> Result<()> {
+        let stored = SnapshotFile::read(path)?.unwrap_or_default();
+        if suite.is_none() && !Path::new(&stored.source).starts_with(&self.project.config.scenarios)
+        {
+            // The folder may be shared with another tool's snapshots.
+            return Ok(());
+        }
+        let mut kept = SnapshotFile {
+            source: suite
+                .map_or(&stored.source, |suite| &suite.name.file)
+                .clone(),
+            ..stored.clone()
+        };
+        let mut proposed = SnapshotFile::read(&pending_path(path))
+            .ok()
+            .flatten()
+            .unwrap_or_default()
+            .entries;
+        for (scenario, outcome) in played
+            .into_iter()
+            .filter(|(scenario, _)| scenario.world.has_snapshot())
+        {
+            proposed.swap_remove(&scenario.name);
+            if outcome.status() != Status::Passed {
+                continue;
+            }
+            let (old, new) = (
+                stored.entries.get(&scenario.name),
+                entry::render(outcome, &self.project.config.redact),
+            );
+            let vouched_for =
+                old.is_none() && scenario.steps.iter().all(|step| step.expect.is_some());
+            if old == Some(&new) {
+                continue;
+            } else if self.mode == Mode::Accept || (self.mode == Mode::Propose && vouched_for) {
+                kept.entries.insert(scenario.name.clone(), new);
+                summary.written += 1;
+            } else {
+                outcome.failures.push(self.failure(old, &new, vouched_for));
+                proposed.insert(scenario.name.clone(), new);
+            }
+        }
+
+        let scenarios = suite
+            .iter()
+            .flat_map(|suite| &suite.scenarios)
+            .filter(|scenario| scenario.world.has_snapshot());
+        let order: HashMap<&str, usize> = scenarios
+            .enumerate()
+            .map(|(at, scenario)| (scenario.name.as_str(), at))
+            .collect();
+        let stale: Vec<&String> = stored
+            .entries
+            .keys()
+            .filter(|name| !order.contains_key(name.as_str()))
+            .collect();
+        match (self.coverage, self.mode) {
+            (Coverage::Filtered, _) => {}
+            (Coverage::Whole, Mode::Accept) => {
+                kept.entries
+                    .retain(|name, _| order.contains_key(name.as_str()));
+                summary.removed += stale.len();
+            }
+            _ => summary
+                .stale
+                .extend((!stale.is_empty()).then(|| self.stale_advice(path, &stale))),
+        }
+        if self.mode == Mode::Ci {
+            return Ok(());
+        }
+
+        let write = |mut file: SnapshotFile, path: &Path| {
+            file.entries.sort_by_cached_key(|name, _| {
+                order.get(name.as_str()).copied().unwrap_or(usize::MAX)
+            });
+            file.write(path)
+        };
+        proposed.retain(|name, entry| {
+            order.contains_key(name.as_str()) && kept.entries.get(name) != Some(entry)
+        });
+        if proposed.is_empty() {
+            files::remove_all(&pending_path(path))?;
+        } else {
+            let mut pending = kept.clone();
+            pending.entries.extend(proposed);
+            write(pending, &pending_path(path))?;
+        }
+        if kept.entries != stored.entries {
+            write(kept, path)?;
+        }
+        Ok(())
+    }
+
+    fn failure(&self, old: Option<&String>, new: &str, vouched_for: bool) -> Failure {
+        let cause = match old {
+            Some(_) => "the snapshot differs",
+            None if vouched_for => "the snapshot is missing",
+            None => {
+                "there is no `expect` and no snapshot yet, so nobody has said that this is right"
+            }
+        };
+        let fix = match self.mode {
+            Mode::Ci => {
+                "run `hookproof test-hooks` locally, review the change, and commit the snapshot"
+            }
+            _ => "if it is right, accept it with `hookproof review` or `--accept`",
+        };
+        Failure {
+            diff: Some((old.cloned().unwrap_or_default(), new.into())),
+            ..Failure::new(FailureKind::Snapshot, None, Advice::new(cause, fix))
+        }
+    }
+
+    fn stale_advice(&self, path: &Path, names: &[&String]) -> Advice {
+        let file = path
+            .strip_prefix(&self.project.root)
+            .unwrap_or(path)
+            .display();
+        let listed: Vec<String> = names.iter().take(5).map(|name| text::quote(name)).collect();
+        let more = if names.len() > listed.len() {
+            format!(" and {} more", names.len() - listed.len())
+        } else {
+            String::new()
+        };
+        Advice::new(
+            format!("{file} has no scenario for {}{more}", listed.join(", ")),
+            "restore the scenario, or remove the entry with `hookproof test-hooks --accept`",
+        )
+    }
+}
+
+fn folder(project: &Project) -> PathBuf {
+    project.root.join(&project.config.snapshots)
+}
+
+/// Keeps two runs from merging into the same file at once. Where locks do not work, the atomic
+/// writes still keep each file whole.
+fn lock(project: &Project) -> Option<File> {
+    File::open(&project.root)
+        .ok()
+        .filter(|root| root.lock().is_ok())
+}
+
+fn find(folder: &Path, suffix: &str) -> Vec<PathBuf> {
+    let walk = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let named = walk.filter(|entry| entry.file_name().to_string_lossy().ends_with(suffix));
+    named.map(walkdir::DirEntry::into_path).collect()
+}

@@ -1,0 +1,239 @@
+//! Lays a scenario's own state over a world.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::content::{Entry, create_file};
+use super::{World, git};
+use crate::claude::{Plugin, tools};
+use crate::files;
+use crate::scenario::{FileSpec, Files, Placeholders};
+
+impl World {
+    /// Whether the path is inside the world once its links are resolved.
+    pub fn contains(&self, path: &Path) -> bool {
+        files::resolve(path).starts_with(&self.root)
+    }
+
+    pub fn make_folder(&self, path: &Path) -> Result<()> {
+        ensure!(
+            self.contains(path),
+            "{} leads out of the throwaway world",
+            path.display()
+        );
+        fs::create_dir_all(path)
+            .with_context(|| format!("cannot make the folder {}", path.display()))
+    }
+
+    /// Removes what is at the path, and makes the folders above it.
+    fn clear(&self, path: &Path) -> Result<()> {
+        ensure!(
+            !self.project.starts_with(path),
+            "{} is a folder of the world itself",
+            path.display()
+        );
+        self.make_folder(path.parent().unwrap_or(path))?;
+        Ok(files::remove_all(path)?)
+    }
+
+    pub fn write(&self, path: &Path, text: &str, executable: bool) -> Result<()> {
+        self.clear(path)?;
+        let mode = if executable { 0o755 } else { 0o644 };
+        create_file(path, text.as_bytes(), mode)
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Writes as a file tool does: through a link, keeping the mode, and with today's date.
+    pub fn write_as_tool(&self, path: &Path, text: &str) -> Result<()> {
+        let path = files::resolve(path);
+        let executable =
+            fs::metadata(&path).is_ok_and(|meta| meta.permissions().mode() & 0o100 != 0);
+        self.write(&path, text, executable)?;
+        Ok(fs::File::open(&path)?.set_modified(std::time::SystemTime::now())?)
+    }
+
+    /// Appends to a file. Pass `trusted` only while no hook or `setup` can have put a link above it.
+    pub fn append(&self, path: &Path, text: &str, trusted: bool) -> Result<()> {
+        let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
+        let open = || {
+            fs::File::options()
+                .append(true)
+                .create(true)
+                .custom_flags(flags)
+                .open(path)
+        };
+        let mut file = match trusted.then(open) {
+            Some(Ok(file)) => file,
+            _ => self
+                .make_folder(path.parent().unwrap_or(path))
+                .and_then(|()| Ok(open()?))?,
+        };
+        file.write_all(text.as_bytes())
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Writes a scenario's files, whose relative paths start at `base`. Returns where they went.
+    pub fn write_files(
+        &self,
+        base: &Path,
+        files: &Files,
+        names: &Placeholders,
+    ) -> Result<Vec<PathBuf>> {
+        let write = |(path, spec): (&String, &FileSpec)| {
+            let path = tools::absolute(&names.fill(path), base, &self.home);
+            match spec {
+                FileSpec::Text(text) => self.write(&path, &names.fill(text), false)?,
+                FileSpec::Script { text, executable } => {
+                    self.write(&path, &names.fill(text), *executable)?
+                }
+                FileSpec::Absent { .. } if fs::symlink_metadata(&path).is_err() => {}
+                FileSpec::Absent { .. } => self.clear(&path)?,
+                FileSpec::Symlink { symlink } => {
+                    self.clear(&path)?;
+                    let target = names.fill(symlink);
+                    let target = target
+                        .strip_prefix("~/")
+                        .map_or(PathBuf::from(&target), |rest| self.home.join(rest));
+                    std::os::unix::fs::symlink(target, &path)?;
+                }
+            }
+            Ok(path)
+        };
+        files.iter().map(write).collect()
+    }
+
+    /// Commits written files: into the first commit if `pushed`, and else on top of HEAD.
+    pub fn commit(&self, written: &[PathBuf], pushed: bool) -> Result<()> {
+        let in_project = written
+            .iter()
+            .filter_map(|path| path.strip_prefix(&self.project).ok());
+        let paths: Vec<PathBuf> = in_project
+            .filter(|path| !path.iter().any(|part| part == ".git"))
+            .map(Into::into)
+            .collect();
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let origin = pushed.then(|| self.root.join(git::ORIGIN));
+        git::commit(&self.project, &paths, origin.as_deref())
+            .context("cannot commit the scenario's files")
+    }
+
+    pub fn switch(&self, branch: &str) -> Result<()> {
+        git::switch(&self.project, branch)
+            .with_context(|| format!("cannot check out the branch {branch}"))
+    }
+
+    /// Installs the plugins: the given roots, or else the configured ones. `written` are the
+    /// scenario's files, which the copies made with the world do not have yet.
+    pub fn install_plugins(
+        &self,
+        roots: Option<&[String]>,
+        written: &[PathBuf],
+    ) -> Result<Vec<Plugin>> {
+        let mut sources = self.seed.plugins.clone();
+        if let Some(roots) = roots {
+            sources = self.plugin_folders(roots)?;
+        } else if self.seed.finds_own_plugin
+            && written.contains(&self.project.join("hooks/hooks.json"))
+        {
+            sources = vec![PathBuf::new()];
+        }
+        let install = |source: PathBuf| {
+            let plugin = Plugin::installed(&self.home, &self.shape.marketplace, &source);
+            let folder = self.project.join(&source);
+            if !self.seed.plugins.contains(&source) {
+                self.copy(&folder, &plugin.root)?;
+                self.make_folder(&plugin.data)?;
+            }
+            for inner in written
+                .iter()
+                .filter_map(|path| path.strip_prefix(&folder).ok())
+            {
+                self.copy(&folder.join(inner), &plugin.root.join(inner))?;
+            }
+            Ok(plugin)
+        };
+        sources.into_iter().map(install).collect()
+    }
+
+    fn plugin_folders(&self, patterns: &[String]) -> Result<Vec<PathBuf>> {
+        let mut found = Vec::new();
+        for pattern in patterns {
+            let glob = super::listing::globs(std::slice::from_ref(pattern), "plugins")?;
+            let depth = files::normalize(Path::new(pattern)).iter().count();
+            let walk = walkdir::WalkDir::new(&self.project)
+                .min_depth(depth)
+                .max_depth(depth)
+                .sort_by_file_name();
+            let folders = walk
+                .into_iter()
+                .flatten()
+                .filter(|entry| entry.file_type().is_dir());
+            let folders = folders.filter_map(|entry| {
+                Some(entry.path().strip_prefix(&self.project).ok()?.to_owned())
+            });
+            let before = found.len();
+            found.extend(
+                folders.filter(|folder| glob.is_match(folder) && !folder.starts_with(".git")),
+            );
+            ensure!(
+                found.len() > before,
+                "the plugin folder {pattern} is not in the world"
+            );
+        }
+        Ok(found)
+    }
+
+    /// Makes `to` like `from`, which may be a file, a link, a tree or absent.
+    fn copy(&self, from: &Path, to: &Path) -> Result<()> {
+        self.clear(to)?;
+        let walk = walkdir::WalkDir::new(from)
+            .follow_root_links(false)
+            .into_iter();
+        for found in walk
+            .filter_entry(|entry| entry.file_name() != ".git")
+            .flatten()
+        {
+            let target: PathBuf = to.iter().chain(found.path().strip_prefix(from)?).collect();
+            if let Some(entry) = Entry::read(found.path())? {
+                entry.create(&target, &self.seed.store)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a worktree where Claude Code would, with the ignored files that `.worktreeinclude` names.
+    pub fn add_worktree(&self, name: &str, branch: &str, from_head: bool) -> Result<PathBuf> {
+        let folder = self.project.join(".claude/worktrees");
+        let path = folder.join(name.replace('/', "+"));
+        self.make_folder(&folder)?;
+        let base = if from_head { "HEAD" } else { "origin/HEAD" };
+        git::add_worktree(&self.project, &path, branch, base)
+            .with_context(|| format!("cannot add a worktree on {branch}"))?;
+
+        let (wanted, _) = ignore::gitignore::Gitignore::new(self.project.join(".worktreeinclude"));
+        let walk = walkdir::WalkDir::new(&self.project).into_iter();
+        let walk = walk.filter_entry(|entry| {
+            !wanted.is_empty() && entry.file_name() != ".git" && entry.path() != folder
+        });
+        let named: Vec<PathBuf> = (walk.flatten())
+            .filter(|entry| {
+                entry.file_type().is_file()
+                    && wanted
+                        .matched_path_or_any_parents(entry.path(), false)
+                        .is_ignore()
+            })
+            .filter_map(|entry| Some(entry.path().strip_prefix(&self.project).ok()?.into()))
+            .collect();
+        let visible = git::not_ignored(&self.project, named.clone());
+        for file in named.iter().filter(|file| !visible.contains(file)) {
+            self.copy(&self.project.join(file), &path.join(file))?;
+        }
+        Ok(path)
+    }
+}
