@@ -48,6 +48,10 @@ pub struct Config {
     pub sandbox: SandboxChoice,
     /// Where worlds are built. Default: hookproof under the user's cache folder.
     pub work_dir: Option<String>,
+    /// Findings of `drill` and `audit` that are accepted, each with its reason.
+    pub waive: Vec<Waiver>,
+    /// How long hooks may take before `audit` reports them.
+    pub budget: Budget,
 }
 
 impl Default for Config {
@@ -69,6 +73,8 @@ impl Default for Config {
             redact: Vec::new(),
             sandbox: SandboxChoice::Auto,
             work_dir: None,
+            waive: Vec::new(),
+            budget: Budget::default(),
         }
     }
 }
@@ -110,6 +116,39 @@ fn read_regex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<regex::Regex
     regex::Regex::new(&pattern).map_err(|error| de::Error::custom(crate::text::regex_error(&error)))
 }
 
+/// Accepts the findings that meet all of its keys.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    /// The finding's kind: the name of a drill or of an audit check.
+    pub kind: String,
+    /// Text in the finding's message or file.
+    pub about: Option<String>,
+    /// Text in the id of the finding's scenario.
+    pub scenario: Option<String>,
+    /// Why it is accepted.
+    pub reason: String,
+}
+
+/// Limits on the median time, in milliseconds.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Budget {
+    /// For one run of one handler. Default: 1000.
+    pub handler_ms: u64,
+    /// For one event, whose handlers run side by side. Default: 2000.
+    pub event_ms: u64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self {
+            handler_ms: 1000,
+            event_ms: 2000,
+        }
+    }
+}
+
 impl Config {
     pub(super) fn read(root: &Node) -> Result<Self, Error> {
         if root.is_null() {
@@ -142,6 +181,7 @@ impl Config {
         for node in in_home.chain(places().map(|(destination, _)| destination)) {
             check_path(node, true)?;
         }
+        items("waive").try_for_each(check_waiver)?;
         Ok(config)
     }
 
@@ -150,6 +190,19 @@ impl Config {
         let is_root = |source: &String| files::normalize(Path::new(source)) == Path::new("");
         self.place.values().any(is_root)
     }
+}
+
+/// Empty text is in every finding, and an empty reason is none.
+fn check_waiver(waiver: &Node) -> Result<(), Error> {
+    for (key, value) in waiver.entries() {
+        if value.is_null() || value.text().is_some_and(|text| text.trim().is_empty()) {
+            let name = key.text().unwrap_or_default();
+            return Err(Error::new(format!("a waiver's `{name}` cannot be empty"))
+                .help("say which finding is accepted, and why")
+                .at(key));
+        }
+    }
+    Ok(())
 }
 
 fn check_path(node: &Node, home_too: bool) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-pub use config::{Config, Redaction, SandboxChoice};
+pub use config::{Budget, Config, Redaction, SandboxChoice, Waiver};
 
 use crate::files;
 use crate::yaml::Source;
