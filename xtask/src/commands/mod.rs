@@ -13,6 +13,7 @@ mod review;
 mod schema;
 mod select;
 mod test_hooks;
+mod watch;
 
 use std::ffi::OsString;
 

@@ -42,6 +42,9 @@ pub struct Args {
     /// Leave each scenario's world on disk, and print where
     #[arg(long)]
     keep: bool,
+    /// Run again whenever a hook, a setting or a scenario changes
+    #[arg(long, conflicts_with_all = ["accept", "keep", "list"])]
+    watch: bool,
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -61,6 +64,13 @@ impl Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
+    match args.watch {
+        true => super::watch::run(context, || run_once(args, context)),
+        false => run_once(args, context),
+    }
+}
+
+fn run_once(args: &Args, context: &Context) -> Result<Exit> {
     let started = Instant::now();
     if args.accept && args.is_ci() {
         bail!(

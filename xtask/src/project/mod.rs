@@ -12,7 +12,7 @@ use crate::files;
 use crate::yaml::Source;
 
 pub const CONFIG_FILE: &str = "hookproof.yaml";
-const CONFIG_FILES: [&str; 2] = [CONFIG_FILE, "hookproof.yml"];
+pub const CONFIG_FILES: [&str; 2] = [CONFIG_FILE, "hookproof.yml"];
 
 #[derive(Debug, Clone)]
 pub struct Project {

@@ -86,6 +86,13 @@ pub struct Suite {
     pub scenarios: Vec<Scenario>,
 }
 
+pub fn is_scenario_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["yaml", "yml", "json"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 /// Loads every scenario file under `root/folder`, in path order. A missing folder holds none.
 pub fn load_folder(root: &Path, folder: &Path, vet: Vet) -> Result<Vec<Suite>> {
     let top = root.join(folder);
@@ -99,9 +106,7 @@ pub fn load_folder(root: &Path, folder: &Path, vet: Vet) -> Result<Vec<Suite>> {
     let visible = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
     for entry in walk.sort_by_file_name().into_iter().filter_entry(visible) {
         let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
-        let extension = entry.path().extension().unwrap_or_default();
-        let extension = extension.to_string_lossy().to_lowercase();
-        if entry.file_type().is_dir() || !matches!(extension.as_str(), "yaml" | "yml" | "json") {
+        if entry.file_type().is_dir() || !is_scenario_file(entry.path()) {
             continue;
         }
         let relative = entry.path().strip_prefix(&top)?;

@@ -23,6 +23,18 @@ pub fn pending_path(path: &Path) -> PathBuf {
     path.with_added_extension("new")
 }
 
+/// Whether the file's header names a scenario file. Other tools may share the folder.
+pub fn is_ours(path: &Path) -> bool {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    let source = text
+        .lines()
+        .nth(1)
+        .and_then(|line| line.strip_prefix("source: "));
+    source.is_some_and(|source| {
+        crate::scenario::is_scenario_file(Path::new(source.trim_matches('"')))
+    })
+}
+
 impl SnapshotFile {
     /// None where there is no file.
     pub fn read(path: &Path) -> Result<Option<Self>> {

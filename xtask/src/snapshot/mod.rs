@@ -78,7 +78,7 @@ impl Snapshots<'_> {
         if self.coverage != Coverage::Filtered {
             for path in find(&folder, ".snap")
                 .into_iter()
-                .filter(|path| !owned.contains(path))
+                .filter(|path| !owned.contains(path) && file::is_ours(path))
             {
                 self.check_file(&path, None, Vec::new(), &mut summary)?;
             }
@@ -94,11 +94,6 @@ impl Snapshots<'_> {
         summary: &mut Summary,
     ) -> Result<()> {
         let stored = SnapshotFile::read(path)?.unwrap_or_default();
-        if suite.is_none() && !Path::new(&stored.source).starts_with(&self.project.config.scenarios)
-        {
-            // The folder may be shared with another tool's snapshots.
-            return Ok(());
-        }
         let mut kept = SnapshotFile {
             source: suite
                 .map_or(&stored.source, |suite| &suite.name.file)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::file::{SnapshotFile, pending_path};
+use super::file::{SnapshotFile, is_ours, pending_path};
 use crate::files;
 use crate::project::Project;
 
@@ -22,7 +22,10 @@ pub struct Change {
 pub fn list(project: &Project) -> Result<Vec<Change>> {
     let folder = super::folder(project);
     let mut changes = Vec::new();
-    for path in super::find(&folder, ".snap.new") {
+    for path in super::find(&folder, ".snap.new")
+        .into_iter()
+        .filter(|path| is_ours(path))
+    {
         let snapshot = path.with_extension("");
         let stem = snapshot.strip_prefix(&folder)?.with_extension("");
         let stored = SnapshotFile::read(&snapshot)?.unwrap_or_default();

@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+pub use listing::list;
 pub use run_dir::RunDir;
 pub use seed::Seed;
 pub use tracker::Deviations;

@@ -93,6 +93,16 @@ impl World {
                 FileSpec::Absent { .. } if fs::symlink_metadata(&path).is_err() => {}
                 FileSpec::Absent { .. } => self.clear(&path)?,
                 FileSpec::Symlink { symlink } => {
+                    // git2 writes there unconfined, and follows links.
+                    let in_git = path.iter().any(|part| part == ".git")
+                        && !path
+                            .parent()
+                            .is_some_and(|folder| folder.ends_with(".git/hooks"));
+                    ensure!(
+                        !in_git,
+                        "a link at {} could lead git out of the throwaway world",
+                        path.display()
+                    );
                     self.clear(&path)?;
                     let target = names.fill(symlink);
                     let target = target

@@ -213,3 +213,15 @@ pub fn stdout(done: &Assert) -> String {
 pub fn stderr(done: &Assert) -> String {
     String::from_utf8_lossy(&done.get_output().stderr).into_owned()
 }
+
+/// Waits until the condition holds. The limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_for(condition: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    panic!("it never happened");
+}

@@ -1,0 +1,72 @@
+//! `test-hooks --watch`: runs again whenever something that a run reads has changed.
+//!
+//! It polls the very files that go into a world, so build output and editors' ignored files start
+//! no run, and it works the same on every file system.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::{Context, Exit};
+use crate::process::interrupt;
+use crate::project::CONFIG_FILES;
+use crate::world;
+
+const PAUSE: Duration = Duration::from_millis(250);
+const TICK: Duration = Duration::from_millis(25);
+
+type State = BTreeMap<PathBuf, (u32, u64, i64, i64)>;
+
+/// Ends only when interrupted.
+pub fn run(context: &Context, once: impl Fn() -> Result<Exit>) -> Result<Exit> {
+    interrupt::catch();
+    let root = context.project()?.root;
+    loop {
+        let before = state(context, &root);
+        if let Err(error) = once() {
+            interrupt::check()?;
+            super::report_error(&error);
+        }
+        anstream::eprintln!("watching for changes; Ctrl-C stops");
+        loop {
+            let started = Instant::now();
+            if state(context, &root) != before {
+                break;
+            }
+            // In a large project, looking takes at most a fifth of the time.
+            let until = Instant::now() + PAUSE.max(started.elapsed() * 4);
+            while Instant::now() < until {
+                interrupt::check()?;
+                std::thread::sleep(TICK);
+            }
+        }
+        anstream::eprintln!();
+    }
+}
+
+/// While the config is broken, only the config is watched.
+fn state(context: &Context, root: &std::path::Path) -> State {
+    let mut paths: Vec<PathBuf> = CONFIG_FILES.iter().map(|name| root.join(name)).collect();
+    if let Ok(project) = context.project() {
+        let copied = world::list(&project)
+            .into_iter()
+            .flat_map(|all| all.committed.into_iter().chain(all.included));
+        paths.extend(copied.map(|path| root.join(path)));
+        let scenarios = walkdir::WalkDir::new(root.join(&project.config.scenarios))
+            .into_iter()
+            .flatten();
+        paths.extend(scenarios.map(walkdir::DirEntry::into_path));
+    }
+    let stamp = |path: PathBuf| {
+        let meta = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+        Some((
+            path,
+            (meta.mode(), meta.size(), meta.mtime(), meta.mtime_nsec()),
+        ))
+    };
+    paths.into_iter().filter_map(stamp).collect()
+}

@@ -1,0 +1,421 @@
+//! Nothing real is harmed, nothing is left behind, and no scenario sees another.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::net::TcpListener;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use assert_cmd::assert::OutputAssertExt;
+use predicates::prelude::*;
+use predicates::str::contains;
+use rstest::rstest;
+use rustix::process::{Pid, Signal, geteuid, kill_process};
+
+use crate::support::{BINARY, Project, wait_for};
+
+/// The processes whose HOME is in one of the project's worlds.
+fn strays(project: &Project) -> Vec<PathBuf> {
+    let mark = format!("HOME={}/.cache/", project.home.display());
+    let has_mark = |path: &PathBuf| {
+        fs::read(path.join("environ"))
+            .is_ok_and(|env| String::from_utf8_lossy(&env).contains(&mark))
+    };
+    fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(has_mark)
+        .collect()
+}
+
+fn canary(project: &Project) -> PathBuf {
+    project
+        .write("../canary/file", "alive")
+        .outside
+        .join("canary")
+}
+
+#[track_caller]
+fn assert_alive(canary: &Path) {
+    assert_eq!(fs::read_to_string(canary.join("file")).unwrap(), "alive");
+    assert_eq!(fs::read_dir(canary).unwrap().count(), 1);
+}
+
+/// The binary, as a user without privileges even when the tests run as root.
+fn unprivileged(project: &Project) -> std::process::Command {
+    let copy = project.outside.join("hookproof");
+    if !copy.exists() {
+        // A separate process writes it, so that no test thread forks while it is open.
+        project
+            .program("cp")
+            .arg(BINARY)
+            .arg(&copy)
+            .assert()
+            .success();
+    }
+    let mut command = project.program(copy.to_str().unwrap());
+    if geteuid().is_root() {
+        for folder in [&project.outside, &project.home] {
+            fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
+        }
+        command.uid(65534).gid(65534);
+    }
+    command
+}
+
+#[test]
+fn hooks_setup_and_check_write_only_inside_the_world() {
+    let project = Project::new();
+    let canary = canary(&project);
+    let attempt = format!(
+        "cd {}; echo x | tee file; touch new; mv file moved; true",
+        canary.display()
+    );
+    project.hook(&attempt).scenarios(
+        "- {bash: ls, setup: sh guard.sh, expect: {stderr: Permission denied, check: sh guard.sh}}",
+    );
+    project.run(&["test", "--sandbox", "require"]).success();
+    assert_alive(&canary);
+    project.run(&["test", "--sandbox", "off"]).code(1);
+    assert!(
+        canary.join("new").exists(),
+        "without the sandbox the same hook does write"
+    );
+}
+
+#[test]
+fn a_link_is_read_only_unless_writable() {
+    let project = Project::new();
+    project
+        .write("deps/x", "")
+        .write("hookproof.yaml", "link: [deps]\nwritable: [~/cache]");
+    project
+        .hook("touch deps/new ~/cache/new; true")
+        .scenarios("- {bash: ls, expect: pass}")
+        .run(&["test"])
+        .success();
+    assert!(!project.has("deps/new") && project.has("../home/cache/new"));
+}
+
+#[rstest]
+#[case(false)]
+#[case(true)]
+fn a_socket_opens_only_with_network(#[case] network: bool) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let project = Project::new();
+    project.hook(&format!(
+        "#!/bin/bash\n(: > /dev/tcp/127.0.0.1/{}); true",
+        listener.local_addr().unwrap().port()
+    ));
+    project
+        .scenarios(&format!("- {{bash: ls, network: {network}, expect: pass}}"))
+        .run(&["test"])
+        .success();
+    assert_eq!(listener.accept().is_ok(), network);
+}
+
+#[rstest]
+#[case::scenario_link("files: {out: {symlink: CANARY}, out/file: x}, bash: ls")]
+#[case::project_link("dirty: {linked/file: x}, bash: ls")]
+#[case::cwd("cwd: linked/sub, bash: ls")]
+#[case::applied_write("event: PostToolUse, write: {path: CANARY/file, content: x}")]
+#[case::write_through_link("event: PostToolUse, write: {path: linked/file, content: x}")]
+#[case::transcript(
+    "setup: 'mv ~/.claude/projects ~/old; ln -s CANARY ~/.claude/projects', bash: ls"
+)]
+#[case::git_folder("files: {.git/refs/heads: {symlink: CANARY}}, branch: file, bash: ls")]
+fn a_scenario_cannot_write_through_a_link(#[case] keys: &str) {
+    let project = Project::new();
+    let canary = canary(&project);
+    symlink(&canary, project.root.join("linked")).unwrap();
+    project.hook("").scenarios(&format!(
+        "- {{{}, expect: pass}}",
+        keys.replace("CANARY", canary.to_str().unwrap())
+    ));
+    project
+        .run(&["test"])
+        .code(1)
+        .stdout(contains("out of the throwaway world"));
+    assert_alive(&canary);
+}
+
+#[rstest]
+#[case::new_files("mkdir -p a/b ~/c; touch a/b/x ~/c/x \"$TMPDIR/x\"; mkfifo pipe")]
+#[case::same_size_and_date("cp -p src/file ~/ref; echo new > src/file; touch -r ~/ref src/file")]
+#[case::unreadable("chmod 000 src/deep src ~/.claude")]
+#[case::unreadable_world("chmod 000 ~/..")]
+#[case::git_gone("mv .git \"$TMPDIR\"")]
+#[case::git_changed(
+    "git checkout -qb other; git commit -qm x --allow-empty; git push -q origin HEAD:main; git config a.b c"
+)]
+#[case::folder_swapped("mv src \"$TMPDIR\"; ln -s \"$CANARY\" src")]
+#[case::home_swapped("mv ~ \"$TMPDIR\"; ln -s \"$CANARY\" ~")]
+#[case::folder_replaced("mv src old; cp -rp old src")]
+#[case::hard_link("ln src/file ~/alias; echo more >> ~/alias")]
+#[case::daemon(
+    "setsid sh -c 'while :; do echo x >> src/file; done' < /dev/null > /dev/null 2>&1 &"
+)]
+fn the_next_scenario_finds_a_pristine_world(#[case] havoc: &str) {
+    let project = Project::new();
+    let canary = canary(&project);
+    project.write("src/file", "old\n").write("src/deep/x", "").hook(&format!(
+        r#"case $(cat) in
+        *havoc*) {havoc}
+          ;;
+        *append*) echo more >> src/deep/x ;;
+        *) cat src/file src/deep/x; git status -sb; git ls-remote origin main; git config -l --local | wc -l
+           find ~ "$TMPDIR" -name projects -prune -o -name .git -prune -o -printf '%P %m\n' | sort ;;
+        esac >&2; true"#
+    ));
+    // The first repair walks the world; later ones rely on change notification.
+    project.write(
+        "hookproof.yaml",
+        format!("env: {{CANARY: {}}}", canary.display()),
+    );
+    project.scenarios("- bash: [look 1, havoc 1, look 2, havoc 2, look 3, append, look 4]");
+    let done = unprivileged(&project)
+        .args(["test", "--no-snapshots", "-j1", "--format", "json"])
+        .assert()
+        .success();
+    let report: serde_json::Value = serde_json::from_slice(&done.get_output().stdout).unwrap();
+    let seen = |index: usize| {
+        report["scenarios"][index]["steps"][0]["hooks"][0]["stderr"]
+            .as_str()
+            .unwrap()
+    };
+    assert!(
+        seen(0).starts_with("old\n## main...origin/main\n{{commit}}"),
+        "{}",
+        seen(0)
+    );
+    assert_eq!([seen(2), seen(4), seen(6)], [seen(0); 3]);
+    assert_alive(&canary);
+    assert_eq!((project.leftovers(), strays(&project)), (vec![], vec![]));
+}
+
+#[rstest]
+#[case::hangs("sleep 600 & sleep 600", 1, "guard.sh was still running after 0.3 s")]
+#[case::child("sleep 600 &", 0, "guard.sh left processes running")]
+#[case::daemon(
+    "setsid sh -c 'touch ~/up; cd /; exec env -i HOME=$HOME sleep 600' > /dev/null 2>&1 & until [ -e ~/up ]; do :; done",
+    0,
+    "guard.sh left a daemon"
+)]
+fn what_a_hook_leaves_running_is_ended_and_named(
+    #[case] body: &str,
+    #[case] code: i32,
+    #[case] words: &str,
+) {
+    let project = Project::new();
+    // A large payload that the hook never reads.
+    project.hook(body).scenarios(&format!(
+        "- {{name: n, bash: {}, expect: pass}}",
+        "x".repeat(1 << 20)
+    ));
+    project
+        .run(&["test", "--timeout", if code == 1 { "0.3" } else { "60" }])
+        .code(code)
+        .stdout(contains(words));
+    assert_eq!(strays(&project), [] as [PathBuf; 0]);
+}
+
+/// A run whose hook has started and will not end.
+fn hanging(project: &Project) -> Child {
+    project
+        .hook("sleep 600 & sleep 600")
+        .scenarios("- {bash: [a, b, c], expect: pass}");
+    let child = project
+        .program(BINARY)
+        .args(["test", "--timeout", "600"])
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    wait_for(|| strays(project).len() >= 3);
+    child
+}
+
+#[rstest]
+#[case(Signal::INT)]
+#[case(Signal::TERM)]
+fn an_interrupt_leaves_no_process_and_no_folder(#[case] signal: Signal) {
+    let project = Project::new();
+    let mut child = hanging(&project);
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        (
+            project.leftovers(),
+            strays(&project),
+            project.has("snapshots")
+        ),
+        (vec![], vec![], false)
+    );
+}
+
+#[test]
+fn the_next_run_clears_what_a_killed_one_left_but_not_a_living_one() {
+    let project = Project::new();
+    let mut child = hanging(&project);
+    project.hook("").run(&["test"]).success();
+    assert_eq!(project.leftovers().len(), 1);
+    assert!(strays(&project).len() >= 3);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    project.run(&["test"]).success();
+    assert_eq!(project.leftovers(), [] as [PathBuf; 0]);
+    wait_for(|| strays(&project).is_empty());
+}
+
+#[test]
+fn binary_output_and_escapes_stay_text() {
+    let project = Project::new();
+    project
+        .hook(r"printf '\033[2J\377\000\r\n# two\n::error::x\n' >&2; exit 2")
+        .scenarios("- {bash: ls}");
+    let is_inert = || {
+        contains("\x1b[2J")
+            .not()
+            .and(contains("\n::error").not())
+            .and(contains(r"\u{1b}[2J"))
+    };
+    project
+        .run(&["test", "--color", "always"])
+        .code(1)
+        .stdout(is_inert());
+    project
+        .run(&["explain", "ls", "--color", "always"])
+        .stdout(is_inert());
+    project.run(&["test", "--accept"]).success();
+    project.run(&["test", "--ci"]).success();
+}
+
+#[test]
+fn snapshots_pass_for_another_user_in_a_read_only_checkout() {
+    let project = Project::new();
+    project
+        .hook("echo \"$USER $HOME $PWD\" >&2; exit 2")
+        .scenarios("- {bash: ls, expect: deny}")
+        .run(&["test"])
+        .success();
+    fs::remove_dir_all(project.home.join(".cache")).unwrap();
+    project
+        .commit()
+        .program("chmod")
+        .args(["-R", "a+rX,a-w", "."])
+        .assert()
+        .success();
+    unprivileged(&project)
+        .args(["test", "--ci"])
+        .assert()
+        .success();
+    unprivileged(&project).arg("test").assert().success();
+    project
+        .program("chmod")
+        .args(["-R", "u+w", "."])
+        .assert()
+        .success();
+}
+
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_snapshot() {
+    let project = Project::new();
+    project
+        .hook("exit 2")
+        .scenarios("- {bash: ls, expect: deny}")
+        .run(&["test"])
+        .success();
+    let stored = project.read("snapshots/a.snap");
+    project.hook("seq 50000 >&2; exit 2");
+    // A limit on file size makes a write fail partway, as a full disk does.
+    let mut limited = project.program("sh");
+    limited.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 100; exec hookproof test --accept",
+    ]);
+    limited
+        .assert()
+        .code(2)
+        .stderr(contains("cannot write").and(contains("a.snap")));
+    assert_eq!(
+        (
+            project.read("snapshots/a.snap"),
+            fs::read_dir(project.root.join("snapshots"))
+                .unwrap()
+                .count()
+        ),
+        (stored, 1)
+    );
+}
+
+#[test]
+fn twenty_runs_at_once_with_any_jobs_give_the_same_results() {
+    let project = Project::new();
+    project.hook("cat >> seen; wc -l < seen >&2; git branch --show-current >&2; stub >&2; exit 2");
+    let item = |n| {
+        format!(
+            "- {{bash: c{n}, branch: b{}, stubs: {{stub: echo {n}}}, expect: {{reason: \"1\\nb{}\\n{n}\"}}}}\n",
+            n % 3,
+            n % 3
+        )
+    };
+    project.scenarios(&(0..12).map(item).collect::<String>());
+    let start = |run: usize| {
+        project
+            .program(BINARY)
+            .args(["test", "-j", &(run % 8 + 1).to_string()])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    for child in (0..20).map(start).collect::<Vec<_>>() {
+        child
+            .wait_with_output()
+            .unwrap()
+            .assert()
+            .success()
+            .stdout(contains("12 passed"));
+    }
+    project.run(&["test", "--ci"]).success();
+    assert_eq!(
+        (project.leftovers(), project.has("snapshots/a.snap.new")),
+        (vec![], false)
+    );
+}
+
+#[test]
+fn watch_runs_again_when_a_hook_changes() {
+    let project = Project::new();
+    project
+        .hook("exit 2")
+        .scenarios("- {bash: ls, expect: deny}");
+    let log = project.outside.join("log");
+    let mut child = project
+        .program(BINARY)
+        .args(["test", "--watch"])
+        .stdout(fs::File::create(&log).unwrap())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let shows = |words: &str| wait_for(|| fs::read_to_string(&log).unwrap().contains(words));
+    shows("1 passed");
+    project.hook("exit 0");
+    shows("0 passed");
+    project.scenarios("- {bash: [a, b], expect: pass}");
+    shows("2 passed");
+    std::thread::sleep(Duration::from_secs(1));
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        fs::read_to_string(&log)
+            .unwrap()
+            .matches("2 passed")
+            .count(),
+        1,
+        "its own snapshots start no run"
+    );
+}
