@@ -11,9 +11,13 @@ use std::time::{Duration, SystemTime};
 
 use crate::process;
 
-/// The modification time of every file that is written: 2024-01-01. The index can then be shared
-/// between worlds, and any later write shows, however soon it comes.
+/// The modification time of every committed file: 2024-01-01. The index can then be shared between
+/// worlds, and any later write shows, however soon it comes.
 pub const EPOCH: u32 = 1_704_067_200;
+
+pub fn epoch() -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(EPOCH.into())
+}
 
 #[derive(Debug, Clone)]
 pub enum Entry {
@@ -63,20 +67,20 @@ impl Entry {
             Self::File {
                 content: Content::Bytes(bytes),
                 mode,
-            } => create_file(path, bytes, *mode),
+            } => create_file(path, bytes, *mode, epoch()),
             Self::File {
                 content: Content::Blob(id),
                 mode,
             } => {
                 let repository = git2::Repository::open_bare(objects).map_err(io::Error::other)?;
                 let blob = repository.find_blob(*id).map_err(io::Error::other)?;
-                create_file(path, blob.content(), *mode)
+                create_file(path, blob.content(), *mode, epoch())
             }
         }
     }
 }
 
-pub fn create_file(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+pub fn create_file(path: &Path, bytes: &[u8], mode: u32, modified: SystemTime) -> io::Result<()> {
     let _paused = (mode & 0o111 != 0).then(process::pause_spawning);
     let mut file = fs::File::options()
         .write(true)
@@ -86,7 +90,7 @@ pub fn create_file(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     file.write_all(bytes)?;
     // The umask has had its say in `open`.
     file.set_permissions(fs::Permissions::from_mode(mode))?;
-    file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(EPOCH.into()))
+    file.set_modified(modified)
 }
 
 /// Entries by relative path. Every entry's folders are in it too, and sort before it.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use git2::{ConfigLevel, IndexEntry, IndexTime, Oid, Repository, RepositoryInitOptions, Signature};
 
 use super::Seed;
-use super::content::{Content, EPOCH, Entry};
+use super::content::{Content, EPOCH, Entry, epoch};
 
 pub(super) const ORIGIN: &str = "origin.git";
 pub(super) const FIRST_MESSAGE: &str = "Initial commit\n";
@@ -141,7 +141,10 @@ pub(super) fn commit(project: &Path, paths: &[PathBuf], origin: Option<&Path>) -
             Ok(Some(Entry::File {
                 content: Content::Bytes(bytes),
                 mode,
-            })) => (bytes, Some(mode)),
+            })) => {
+                fs::File::open(project.join(path))?.set_modified(epoch())?;
+                (bytes, Some(mode))
+            }
             Ok(Some(Entry::Symlink(target))) => (target.as_os_str().as_bytes().into(), None),
             _ => {
                 index.remove_path(path)?;

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 
@@ -32,7 +33,7 @@ impl World {
     /// Removes what is at the path, and makes the folders above it.
     fn clear(&self, path: &Path) -> Result<()> {
         ensure!(
-            !self.project.starts_with(path),
+            !self.project.join(".git").starts_with(path),
             "{} is a folder of the world itself",
             path.display()
         );
@@ -43,17 +44,18 @@ impl World {
     pub fn write(&self, path: &Path, text: &str, executable: bool) -> Result<()> {
         self.clear(path)?;
         let mode = if executable { 0o755 } else { 0o644 };
-        create_file(path, text.as_bytes(), mode)
+        // Recent, as a new file is, yet old enough that any later write shows.
+        let modified = SystemTime::now() - Duration::from_millis(50);
+        create_file(path, text.as_bytes(), mode, modified)
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Writes as a file tool does: through a link, keeping the mode, and with today's date.
+    /// Writes as a file tool does: through a link, and keeping the mode.
     pub fn write_as_tool(&self, path: &Path, text: &str) -> Result<()> {
         let path = files::resolve(path);
         let executable =
             fs::metadata(&path).is_ok_and(|meta| meta.permissions().mode() & 0o100 != 0);
-        self.write(&path, text, executable)?;
-        Ok(fs::File::open(&path)?.set_modified(std::time::SystemTime::now())?)
+        self.write(&path, text, executable)
     }
 
     /// Appends to a file. Pass `trusted` only while no hook or `setup` can have put a link above it.

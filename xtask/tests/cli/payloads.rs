@@ -57,7 +57,7 @@ fn each_recorded_payload_is_matched_key_for_key() {
         json!({ "scenarios": scenarios }).to_string(),
     );
     let (code, report) = project.json(&["test", "--no-snapshots"]);
-    assert_eq!((code, samples.len()), (0, 59));
+    assert_eq!((code, samples.len()), (0, 60));
     for (sample, result) in samples.iter().zip(report["scenarios"].as_array().unwrap()) {
         let line = result["steps"][0]["hooks"]
             .as_array()
