@@ -6,6 +6,7 @@ mod ci_reports;
 mod confinement;
 mod conformance;
 mod diff;
+mod docs;
 mod drill;
 mod expectations;
 mod explain;

@@ -99,7 +99,7 @@ scenarios:
         expect: {stderr: ['"last_assistant_message":"Fixed."', '"content":"Fix it."', {not: tool_use}]}
       - bash: make
         setup: touch marker
-        expect: {stderr: ['"content":"Fix it."', '"input":{"command":"make"}'], files: {marker: ''}}
+        expect: {stderr: ['"content":"Fix it."', '"input":{"command":"make"}'], check: test -e marker}
 
   - name: an edit is applied before PostToolUse
     event: PostToolUse
