@@ -1,0 +1,180 @@
+//! Keeps track of where each session is: its folders, branch, mode and subagents.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::pick::{first_text, text};
+use super::place::{self, Place};
+use super::{CAPTURE_KEY, rows};
+use crate::claude::tools;
+use crate::files;
+use crate::outcome::Mode;
+
+/// How many sessions and subagents are remembered.
+const MAX_REMEMBERED: usize = 256;
+
+#[derive(Default)]
+struct Session {
+    place: Place,
+    /// The branch that rows last gave, which lags behind a `git switch`.
+    logged_branch: String,
+}
+
+#[derive(Clone)]
+struct Subagent {
+    kind: String,
+    /// The session's mode when it was started.
+    mode: Option<Mode>,
+}
+
+#[derive(Default)]
+pub struct Trail {
+    file: String,
+    session_id: String,
+    sessions: IndexMap<String, Session>,
+    /// By the id of the call that started it, by its prompt, and by the id of its latest row.
+    subagents: IndexMap<u64, Subagent>,
+    /// The subagent whose own file this is.
+    file_agent: Option<Subagent>,
+}
+
+fn key(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn is_subagents(row: &Value) -> bool {
+    row["isSidechain"] == true || row["parent_tool_use_id"].is_string()
+}
+
+impl Trail {
+    pub fn enter_file(&mut self, path: &Path) {
+        self.file = path.to_string_lossy().into_owned();
+        self.session_id.clear();
+        self.sessions.shift_remove("");
+        let meta = files::read_limited(&path.with_extension("meta.json"), 1 << 20);
+        let meta: Value = serde_json::from_slice(&meta.unwrap_or_default()).unwrap_or_default();
+        let started = self.subagents.get(&key(text(&meta["toolUseId"])));
+        self.file_agent = first_text(&meta, &["agentType"]).map(|kind| Subagent {
+            kind: kind.into(),
+            mode: started.and_then(|agent| agent.mode),
+        });
+    }
+
+    pub fn is_in_session(&self) -> bool {
+        !self.session_id.is_empty()
+    }
+
+    fn session(&mut self) -> &mut Session {
+        if !self.sessions.contains_key(&self.session_id) && self.sessions.len() >= MAX_REMEMBERED {
+            self.sessions.shift_remove_index(0);
+        }
+        self.sessions.entry(self.session_id.clone()).or_default()
+    }
+
+    fn remember(&mut self, by: &str, agent: Subagent) {
+        if self.subagents.len() >= MAX_REMEMBERED {
+            self.subagents.shift_remove_index(0);
+        }
+        self.subagents.insert(key(by), agent);
+    }
+
+    pub fn follow(&mut self, row: &Value, bytes: &[u8]) {
+        if let Some(id) = first_text(row, &["sessionId", "session_id"]) {
+            id.clone_into(&mut self.session_id);
+        }
+        if row["isSidechain"] == true {
+            let before = match first_text(row, &["parentUuid"]) {
+                Some(parent) => key(parent),
+                None => key(&rows::prompt(bytes)),
+            };
+            if let Some(agent) = self.subagents.shift_remove(&before) {
+                self.remember(text(&row["uuid"]), agent);
+            }
+        }
+        let transcript = first_text(row, &["transcript_path"])
+            .unwrap_or(&self.file)
+            .to_owned();
+        let session = self.session();
+        let place = &mut session.place;
+        if let Some(cwd) = first_text(row, &["cwd"]).filter(|cwd| *cwd != place.cwd) {
+            place.cwd = place::tidy(cwd);
+            if place.start.is_empty() || row["hook_event_name"].is_string() {
+                let captured = first_text(&row[CAPTURE_KEY], &["project"]).map(place::tidy);
+                let start = captured.or_else(|| place::start_named_by(&transcript, &place.cwd));
+                place.settle(start, &place::tidy(&transcript));
+            }
+        }
+        if let Some(mode) = first_text(row, &["permissionMode", "permission_mode"]) {
+            place.mode = Mode::deserialize(Value::from(mode)).ok();
+        }
+        if let Some(branch) = row["gitBranch"]
+            .as_str()
+            .or(row[CAPTURE_KEY]["branch"].as_str())
+            && branch != session.logged_branch
+        {
+            branch.clone_into(&mut session.logged_branch);
+            place.branch = Some(branch.into());
+        }
+    }
+
+    /// Where the call in this row is made.
+    pub fn place(&self, row: &Value) -> Place {
+        let session = self.sessions.get(&self.session_id);
+        let mut place = session.map(|s| s.place.clone()).unwrap_or_default();
+        let known = (["parent_tool_use_id", "uuid"].iter())
+            .find_map(|id| self.subagents.get(&key(first_text(row, &[id])?)));
+        let known = self
+            .file_agent
+            .as_ref()
+            .or(known)
+            .filter(|_| is_subagents(row));
+        let named = first_text(row, &["attributionAgent", "subagent_type", "agent_type"]);
+        let kind = named.or(known.map(|agent| agent.kind.as_str()));
+        place.agent = (kind.or(is_subagents(row).then_some("general-purpose"))).map(Into::into);
+        place.mode = known.and_then(|agent| agent.mode).or(place.mode);
+        place
+    }
+
+    pub fn note_call(&mut self, block: &Value, row: &Value) {
+        if tools::current_name(text(&block["name"])) == "Agent" {
+            let kind = first_text(&block["input"], &["subagent_type"]);
+            let agent = Subagent {
+                kind: kind.unwrap_or("general-purpose").into(),
+                mode: self.place(row).mode,
+            };
+            self.remember(text(&block["id"]), agent.clone());
+            self.remember(text(&block["input"]["prompt"]), agent);
+        }
+    }
+
+    /// Follows the plain `cd` and `git switch` of a command that succeeded. Stream output has
+    /// nothing else to tell of them.
+    pub fn note_command(&mut self, command: &str, row: &Value) {
+        let place = &mut self.session().place;
+        for part in command.split("&&").map(str::trim) {
+            let is_plain = !part.contains(['$', '`', '~', ';', '|', '\n']);
+            if !is_plain || !(part.starts_with("cd ") || part.starts_with("git ")) {
+                continue;
+            }
+            let words = shlex::split(part).unwrap_or_default();
+            match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+                ["cd", to] if to != "-" && row["cwd"].is_null() => place.enter(to),
+                ["git", "checkout", "-b" | "-B", branch, ..]
+                | ["git", "switch", "-c" | "-C", branch, ..]
+                | ["git", "switch", branch]
+                | ["git", "checkout", branch @ ("main" | "master")]
+                    if !branch.starts_with('-') && !command.contains("cd ") =>
+                {
+                    place.branch = Some(branch.into());
+                }
+                _ => {}
+            }
+        }
+    }
+}
