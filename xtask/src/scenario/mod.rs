@@ -3,6 +3,7 @@
 mod call;
 mod expect;
 mod file;
+pub mod packs;
 mod placeholders;
 pub mod schema;
 mod world;
