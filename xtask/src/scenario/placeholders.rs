@@ -1,8 +1,14 @@
-//! `{{project}}`, `{{home}}` and `{{session}}`: filled in on the way to a hook, put back afterwards.
+//! `{{project}}` and the like: filled in on the way to a hook, put back afterwards.
+
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use crate::json::{self, Object};
+
+/// What `{{megabyte}}` stands for: 1 MiB of lines that are comments to a shell.
+static MEGABYTE: LazyLock<String> =
+    LazyLock::new(|| format!("# {}\n", ".".repeat(125)).repeat(8192));
 
 #[derive(Debug, Clone)]
 pub struct Placeholders {
@@ -12,8 +18,9 @@ pub struct Placeholders {
 }
 
 impl Placeholders {
-    fn pairs(&self) -> [(&'static str, &str); 3] {
+    fn pairs(&self) -> [(&'static str, &str); 4] {
         [
+            ("{{megabyte}}", &MEGABYTE),
             ("{{project}}", &self.project),
             ("{{home}}", &self.home),
             ("{{session}}", &self.session),
@@ -49,7 +56,7 @@ impl Placeholders {
     /// The reverse of [`Self::fill`].
     pub fn restore(&self, text: &mut String) {
         for (name, value) in self.pairs() {
-            if text.contains(value) {
+            if text.len() >= value.len() && text.contains(value) {
                 *text = text.replace(value, name);
             }
         }

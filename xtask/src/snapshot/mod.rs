@@ -1,6 +1,6 @@
 //! Compares outcomes with stored snapshots, and proposes or accepts changes.
 
-mod entry;
+pub mod entry;
 mod file;
 pub mod pending;
 
