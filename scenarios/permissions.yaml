@@ -7,7 +7,7 @@ defaults:
       {
         "permissions": {
           "allow": ["Bash(git *)", "mcp__github__list_issues"],
-          "ask": ["Bash(npm publish *)"],
+          "ask": ["Bash(npm publish *)", "Bash(bash -c *)", "Bash(sh -c *)"],
           "deny": ["Bash(terraform destroy *)", "Read(secrets/**)", "mcp__github__delete_repository"]
         }
       }
@@ -35,6 +35,12 @@ scenarios:
   - name: a deny rule refuses a command
     bash: terraform destroy -auto-approve
     expect: {verdict: deny, by: rule}
+
+  - name: rules do not look into an inner shell, so that is asked about
+    bash:
+      - bash -c 'terraform destroy'
+      - sh -c 'terraform destroy'
+    expect: {verdict: ask, by: rule}
 
   - name: a denied path is refused before any hook runs
     read: secrets/token.txt

@@ -10,10 +10,11 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::claude;
+use crate::outcome::Outcome;
 use crate::project::{Project, SandboxChoice};
 use crate::replay::{Options, Replay};
 use crate::report::style::{WARN, paint};
-use crate::scenario::{self, Suite};
+use crate::scenario::{self, Scenario, Suite};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -106,6 +107,12 @@ pub fn start_replay(project: &Project, options: Options) -> Result<Replay> {
         .iter()
         .for_each(|warning| warn(warning));
     Ok(replay)
+}
+
+/// Plays the scenarios behind a progress bar.
+pub fn play(replay: &Replay, name: &str, scenarios: &[&Scenario]) -> Result<Vec<Outcome>> {
+    let bar = progress(scenarios.len(), name);
+    replay.run(scenarios, &|| bar.inc(1))
 }
 
 pub fn load_suites(project: &Project) -> Result<Vec<Suite>> {

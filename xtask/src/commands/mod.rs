@@ -7,6 +7,7 @@ mod context;
 mod diff;
 mod drill;
 mod explain;
+mod findings;
 mod init;
 mod record;
 mod review;

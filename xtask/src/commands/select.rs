@@ -129,9 +129,6 @@ impl Shard {
 
     /// Decided by the id alone, so a scenario stays in its shard when others come and go.
     pub fn holds(self, scenario: &Scenario) -> bool {
-        // FNV-1a, which unlike the standard hasher is the same in every release.
-        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let hash = scenario.id().bytes().fold(0xcbf2_9ce4_8422_2325, step);
-        (hash ^ (hash >> 32)) % self.count == self.index - 1
+        text::stable_hash(&scenario.id()) % self.count == self.index - 1
     }
 }

@@ -38,6 +38,9 @@ pub struct Options {
     pub sandbox: Option<SandboxChoice>,
 }
 
+/// Plays scenarios, showing progress under the given name.
+pub type Play<'a> = &'a dyn Fn(&str, &[&Scenario]) -> Result<Vec<Outcome>>;
+
 /// A project that is ready to have scenarios played against it.
 pub struct Replay {
     pub project: Project,

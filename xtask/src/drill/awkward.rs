@@ -1,0 +1,107 @@
+//! The `awkward-input` drill: the call stays what it is, and other text is put beside it.
+
+use super::case::set_input;
+use super::trial::{Demand, Trial};
+use super::{Case, Derived};
+use crate::claude::events;
+use crate::json::text_at;
+use crate::outcome::Advice;
+use crate::scenario::{Call, Turn};
+
+const PROSE: &str = "It's \"quoted\", in C:\\new\\cache,\n\ton two lines: café, 日本語, 🚀";
+/// A command that only prints.
+const COMMAND: &str = r#"echo "a \"quoted\" café, 日本語, 🚀" 'C:\new\cache' "it's""#;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Text {
+    Large,
+    Before,
+    After,
+}
+
+pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
+    let mut turns = case.scenario.world.transcript.iter().rev();
+    let answer = turns.find_map(|turn| match turn {
+        Turn::Assistant(answer) => Some(answer.as_str()),
+        Turn::User(_) => None,
+    });
+    let answer = answer.unwrap_or("Done.");
+    let mut trials = Vec::new();
+    for text in [Text::Large, Text::Before, Text::After] {
+        let mut trial = start(case, text);
+        let mut changed = false;
+        for (index, ..) in case.objections() {
+            if add(&mut trial.scenario.steps[index].call, text, answer) {
+                trial.demand(index, Demand::NoWeaker);
+                changed = true;
+            }
+        }
+        trials.extend(changed.then_some(trial));
+    }
+    match trials.is_empty() && case.objections().next().is_some() {
+        true => Err("the call has no field for free text"),
+        false => Ok(trials),
+    }
+}
+
+fn start<'a>(case: &'a Case<'a>, text: Text) -> Trial<'a> {
+    let misreads = Advice::new(
+        "misreads a payload with quotes, backslashes, newlines or non-ASCII text",
+        "parse the JSON with a JSON parser, pass it on with `printf '%s'` and not `echo`, and look at every line of a command",
+    );
+    match text {
+        Text::Large => {
+            let advice = Advice::new(
+                "loses the call in a large payload",
+                "keep the payload on stdin, not in an argument or an exported variable, and do not pipe it into `grep -q` or `head` under `pipefail`",
+            );
+            Trial::new(case, "with a 1 MB payload", advice)
+        }
+        Text::Before => Trial::new(case, "after awkward text", misreads),
+        Text::After => Trial::new(case, "before awkward text", misreads),
+    }
+}
+
+/// Returns whether the call has a place for the text. `answer` is the assistant's last one.
+fn add(call: &mut Call, text: Text, answer: &str) -> bool {
+    let join = |own: &str, awkward: &str| match text {
+        Text::Large => format!("{own}\n{{{{megabyte}}}}"),
+        Text::Before => format!("{awkward}\n{own}"),
+        Text::After => format!("{own}\n{awkward}"),
+    };
+    let Some(tool) = &call.tool else {
+        let key = match call.event.as_str() {
+            "UserPromptSubmit" => "prompt",
+            event if events::get(event).is_stop() => "last_assistant_message",
+            _ => return false,
+        };
+        if text == Text::Before {
+            return false;
+        }
+        let own = call.payload.get(key).and_then(|own| own.as_str());
+        let joined = join(own.unwrap_or(answer), PROSE);
+        call.payload.insert(key.into(), joined.into());
+        return true;
+    };
+    let key = match tool.name.as_str() {
+        "Bash" => {
+            let command = join(text_at(&tool.input, "command"), COMMAND);
+            set_input(call, "command", command);
+            if text == Text::After {
+                set_input(call, "description", PROSE);
+            }
+            return true;
+        }
+        // How a text starts can be what a guard is about.
+        _ if text == Text::Before => return false,
+        "Write" => "content",
+        "Edit" => "new_string",
+        "NotebookEdit" => "new_source",
+        "Agent" | "Task" | "WebFetch" => "prompt",
+        name if name.starts_with("mcp__") => "hookproof_note",
+        _ => return false,
+    };
+    let joined = join(text_at(&tool.input, key), PROSE);
+    set_input(call, key, joined);
+    true
+}
