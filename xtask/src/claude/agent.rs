@@ -133,7 +133,7 @@ fn add(
 }
 
 /// A list, or text split at the commas and spaces outside parentheses.
-fn tool_list(root: Cursor<'_>, key: &str) -> Option<Vec<String>> {
+pub fn tool_list(root: Cursor<'_>, key: &str) -> Option<Vec<String>> {
     let texts = root
         .texts(key)
         .or_else(|| Some(vec![root.text(key)?.into()]))?;

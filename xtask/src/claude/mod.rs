@@ -30,9 +30,9 @@ mod types;
 #[cfg(test)]
 mod properties;
 
-pub use agent::Agent;
+pub use agent::{Agent, frontmatter, tool_list};
 pub use decide::{Decision, Permissions, combine};
-pub use document::{Origin, Problem};
+pub use document::{Document, Origin, Problem, read_text};
 pub use events::Event;
 pub use handler::{Action, Handler};
 pub use output::{End, RawOutput, Reply};
@@ -40,7 +40,7 @@ pub use plugin::Plugin;
 pub use rule::{Rule, ToolUse};
 pub use select::{Occasion, select};
 pub use session::{Places, Session};
-pub use settings::Setup;
+pub use settings::{LOCAL_SETTINGS, PROJECT_SETTINGS, Setup};
 pub use transcript::Transcript;
 
 use crate::scenario::Call;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::context::{self, Context};
+use crate::audit::Check;
 use crate::drill::Drill;
 use crate::logs::Redactor;
 use crate::outcome::Finding;
@@ -32,7 +33,11 @@ struct Waived {
 /// Refuses a waiver whose kind no finding has.
 pub fn check_waivers(config: &Config) -> Result<()> {
     let drills = Drill::value_variants().iter().map(|drill| drill.name());
-    let kinds: Vec<&str> = drills.collect();
+    let checks: Vec<String> = Check::value_variants()
+        .iter()
+        .map(|check| check.name())
+        .collect();
+    let kinds: Vec<&str> = drills.chain(checks.iter().map(String::as_str)).collect();
     match config
         .waive
         .iter()

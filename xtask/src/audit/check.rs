@@ -1,0 +1,60 @@
+//! The checks, and the stable kind of each one's findings.
+
+use std::fmt::Display;
+
+use crate::claude::Origin;
+use crate::outcome::Finding;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Check {
+    SettingsDropped,
+    SettingsIgnored,
+    HooksDisabled,
+    DeadMatcher,
+    DeadRule,
+    ScriptMissing,
+    ScriptNotExecutable,
+    TimeoutUnits,
+    HookFault,
+    IdleHandler,
+    FailedOpen,
+    SlowHandler,
+    SlowEvent,
+    PackGap,
+    BlanketAllow,
+    LocalOnlyDeny,
+    UnguardedMcp,
+    AgentAllTools,
+    AgentCanWrite,
+    WorktreeSecret,
+    LongClaudeMd,
+    NoDescription,
+    DuplicateName,
+    AllowedTools,
+}
+
+impl Check {
+    pub fn name(self) -> String {
+        let value = clap::ValueEnum::to_possible_value(&self);
+        value
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn finding(
+        self,
+        at: Option<&Origin>,
+        message: impl Display,
+        fix: impl Display,
+    ) -> Finding {
+        Finding {
+            kind: self.name(),
+            message: message.to_string(),
+            file: at.map(|at| at.file.clone()),
+            line: at.map(|at| at.line),
+            fix: Some(fix.to_string()),
+            fails: true,
+            ..Finding::default()
+        }
+    }
+}
