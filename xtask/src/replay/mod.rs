@@ -2,7 +2,7 @@
 
 mod chain;
 mod environment;
-mod expect;
+pub mod expect;
 mod handlers;
 mod http;
 mod stage;
@@ -89,6 +89,16 @@ impl Replay {
             idle: Mutex::default(),
             run_dir,
         })
+    }
+
+    /// An unused path that no hook can write to, and that is removed with the run.
+    pub fn scratch(&self, prefix: &str) -> std::path::PathBuf {
+        self.run_dir.fresh(prefix)
+    }
+
+    /// The folders outside a world that hooks may write to.
+    pub fn writable(&self) -> &[std::path::PathBuf] {
+        &self.seed.writable
     }
 
     /// Plays the scenarios in parallel. Outcomes come in their order; `done` is called after each.
