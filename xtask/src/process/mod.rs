@@ -1,5 +1,7 @@
 //! Starts programs confined, with a deadline and a cap on their output, and ends what they leave.
 
+mod dialogue;
+mod fence;
 pub mod interrupt;
 mod jail;
 mod orphans;
@@ -12,6 +14,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 
+pub use dialogue::Dialogue;
+pub use fence::{Fence, everything_but};
 pub use jail::{Batch, Jail};
 pub use orphans::end_strays;
 pub use sandbox::{Policy, Sandbox};
