@@ -128,6 +128,11 @@ pub fn progress(total: usize, message: &str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+pub fn ci_is_set() -> bool {
+    std::env::var("CI")
+        .is_ok_and(|value| !matches!(value.to_lowercase().as_str(), "" | "0" | "false"))
+}
+
 pub fn warn(message: &str) {
     anstream::eprintln!("{} {}", paint(WARN, "warning:"), text::one_line(message));
 }

@@ -57,9 +57,7 @@ pub struct Args {
 
 impl Args {
     fn is_ci(&self) -> bool {
-        self.ci
-            || std::env::var("CI")
-                .is_ok_and(|value| !matches!(value.to_lowercase().as_str(), "" | "0" | "false"))
+        self.ci || context::ci_is_set()
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Project {
     /// `root` only for a tree exported from another revision.
     pub checkout: PathBuf,
     pub config: Config,
+    /// Further variables for `prepare`.
+    pub prepare_env: Vec<(&'static str, PathBuf)>,
 }
 
 impl Project {
@@ -59,6 +61,7 @@ impl Project {
             checkout: root.clone(),
             root,
             config,
+            prepare_env: Vec::new(),
         })
     }
 
@@ -91,6 +94,8 @@ impl Project {
             .fold(duct::cmd!("/bin/sh", "-c", script), |command, name| {
                 command.env_remove(name)
             });
+        let command = (self.prepare_env.iter())
+            .fold(command, |command, (name, value)| command.env(name, value));
         let command = command.dir(&self.root).stdin_null().stdout_to_stderr();
         let output = command
             .unchecked()

@@ -9,7 +9,7 @@
 
 mod content;
 pub mod git;
-mod listing;
+pub mod listing;
 mod overlay;
 mod run_dir;
 mod seed;

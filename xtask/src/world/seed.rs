@@ -126,7 +126,11 @@ impl Seed {
         for (key, path) in (config.link.iter().map(|p| ("link", p)))
             .chain(config.writable.iter().map(|p| ("writable", p)))
         {
-            let real = files::resolve(&project::real_path(&project.checkout, path)?);
+            // A tree from another revision may track it, or have installed its own in `prepare`.
+            let real = match project::real_path(&project.root, path)? {
+                own if own.exists() => files::resolve(&own),
+                _ => files::resolve(&project::real_path(&project.checkout, path)?),
+            };
             if let Some(held) = protected.iter().find(|folder| folder.starts_with(&real)) {
                 bail!(
                     "`{key}: {path}` in {CONFIG_FILE} holds {}, which hooks must not reach. Name a narrower folder",
