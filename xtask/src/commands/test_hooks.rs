@@ -149,7 +149,7 @@ fn run_once(args: &Args, context: &Context) -> Result<Exit> {
     };
     match context.is_json() {
         true => context::print_json(&report::json::report(&run))?,
-        false => context::print(&report::human::render(&run))?,
+        false => context::print(&report::github::inert(report::human::render(&run)))?,
     }
     if let Some(path) = &args.junit {
         files::write_atomic(path, report::junit::render(&run)?)?;

@@ -1,5 +1,78 @@
-//! JUnit XML.
+//! JUnit XML: a suite for each scenario file, and a case for each scenario.
 
-pub fn render(_: &super::Run<'_>) -> anyhow::Result<String> {
-    anyhow::bail!("not built yet")
+use std::time::Duration;
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, XmlString};
+
+use super::{Run, human, style};
+use crate::outcome::{Failure, Outcome, Status};
+use crate::scenario::Scenario;
+use crate::text;
+
+pub fn render(run: &Run<'_>) -> Result<String> {
+    let mut suites: IndexMap<&str, Vec<TestCase>> = IndexMap::new();
+    for (scenario, outcome) in run.results() {
+        let cases = suites.entry(&scenario.suite.stem).or_default();
+        cases.push(case(scenario, outcome));
+    }
+    // These fail the run, so a reader of the report alone has to see them too.
+    for problem in &run.problems {
+        let status = failed(&problem.cause, &problem.to_string());
+        let cases = suites.entry("hookproof").or_default();
+        cases.push(TestCase::new(xml(&problem.cause), status));
+    }
+    let mut report = Report::new("hookproof");
+    report.set_time(run.elapsed);
+    for (name, mut cases) in suites {
+        let mut suite = TestSuite::new(xml(name));
+        for case in &mut cases {
+            case.set_classname(xml(name));
+        }
+        suite.set_time(cases.iter().filter_map(|case| case.time).sum());
+        suite.add_test_cases(cases);
+        report.add_test_suite(suite);
+    }
+    Ok(report.to_string()?)
+}
+
+fn case(scenario: &Scenario, outcome: &Outcome) -> TestCase {
+    let status = match outcome.status() {
+        Status::Passed => TestCaseStatus::success(),
+        Status::Skipped => {
+            let mut status = TestCaseStatus::skipped();
+            status.set_message(xml(outcome.skipped.as_deref().unwrap_or_default()));
+            status
+        }
+        Status::Failed => failed(
+            &outcome.failures.first().map(gist).unwrap_or_default(),
+            &style::plain(&human::details(scenario, outcome)),
+        ),
+    };
+    let mut case = TestCase::new(xml(&scenario.name), status);
+    case.set_time(Duration::from_micros(outcome.micros));
+    case.extra.insert("file".into(), xml(&scenario.suite.file));
+    case.extra.insert("line".into(), scenario.line.to_string().into());
+    case
+}
+
+fn failed(message: &str, details: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_message(xml(&text::one_line(&text::shorten(message, 500))));
+    status.set_description(xml(details));
+    status
+}
+
+fn gist(failure: &Failure) -> String {
+    match (&failure.mismatch, failure.advice.first()) {
+        (Some((expected, got)), _) => format!("expected {expected}, got {got}"),
+        (None, advice) => advice.map(|it| it.cause.clone()).unwrap_or_default(),
+    }
+}
+
+/// XML cannot hold control characters or the two noncharacters, not even escaped.
+fn xml(text: &str) -> XmlString {
+    let text = text::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.into()
 }

@@ -1,11 +1,13 @@
 //! Outcomes and findings as text and JSON. Each report is a separate reader of the same data.
 
+pub mod diff;
 pub mod explain;
 pub mod findings;
 pub mod github;
 pub mod human;
 pub mod json;
 pub mod junit;
+mod markdown;
 pub mod style;
 
 use std::time::Duration;

@@ -1,0 +1,124 @@
+//! The job summaries of `test-hooks` and `diff`.
+
+use std::fmt::Write;
+
+use similar::{ChangeTag, TextDiff};
+
+use super::Run;
+use super::diff::Report;
+use crate::outcome::{Failure, Finding, Status};
+use crate::text;
+
+/// GitHub drops a summary over 1 MiB whole, so a table stops at a third of that.
+const MAX_TABLE_BYTES: usize = 300 << 10;
+const MAX_CELL_CHARS: usize = 500;
+
+pub fn run(run: &Run<'_>) -> String {
+    let [passed, failed, skipped] =
+        [Status::Passed, Status::Failed, Status::Skipped].map(|status| run.count(status));
+    let state = match failed + run.problems.len() {
+        0 if passed == 0 => "nothing was tested",
+        0 => "passed",
+        _ => "failed",
+    };
+    let mut out = format!(
+        "### hookproof test-hooks: {state}\n\n{passed} passed, {failed} failed, {skipped} skipped\n\n"
+    );
+    let mut rows = Vec::new();
+    for (scenario, outcome) in run.results() {
+        for failure in &outcome.failures {
+            let (expected, got) = sides(failure);
+            let causes = failure.advice.iter().map(ToString::to_string);
+            let place = format!("{}:{}", scenario.suite.file, scenario.line);
+            let cause = causes.collect::<Vec<_>>().join("\n");
+            rows.push([scenario.id(), place, expected, got, cause]);
+        }
+    }
+    table(&mut out, ["Scenario", "Where", "Expected", "Got", "Cause"], rows);
+    let problems = run.problems.iter().map(ToString::to_string);
+    let remarks = problems.chain(run.warnings.iter().cloned());
+    table(&mut out, ["Also"], remarks.map(|remark| [remark]).collect());
+    out
+}
+
+/// What was expected and what came; for a snapshot, the lines that differ.
+fn sides(failure: &Failure) -> (String, String) {
+    let Some((old, new)) = &failure.diff else {
+        return failure.mismatch.clone().unwrap_or_default();
+    };
+    let diff = TextDiff::configure()
+        .timeout(std::time::Duration::from_secs(1))
+        .diff_lines(old, new);
+    let lines = |tag| {
+        let changes = diff.iter_all_changes().filter(|change| change.tag() == tag);
+        changes.map(|change| change.value()).collect()
+    };
+    (lines(ChangeTag::Delete), lines(ChangeTag::Insert))
+}
+
+pub fn diff(report: &Report<'_>) -> String {
+    let mut out = format!("### hookproof diff\n\n{}\n\n", escape(&report.headline()));
+    let (changes, others): (Vec<_>, Vec<_>) =
+        (report.folded().into_iter()).partition(|finding| finding.was.is_some());
+    let change = |finding: Finding| {
+        let verdicts = [finding.was, finding.now];
+        let [was, now] = verdicts.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+        let whence = whence(&finding);
+        [finding.kind, finding.message, was, now, whence]
+    };
+    let rows = changes.into_iter().map(change).collect();
+    table(&mut out, ["Change", "Call", "Was", "Now", "Where"], rows);
+    let other = |finding: Finding| {
+        let (whence, cause) = (whence(&finding), finding.cause.unwrap_or_default());
+        [finding.kind, format!("{}\n{cause}", finding.message), whence]
+    };
+    let rows = others.into_iter().map(other).collect();
+    table(&mut out, ["Finding", "What", "Where"], rows);
+    let notes = report.comparison.notes.iter().map(String::as_str);
+    for remark in notes.chain(report.advice()) {
+        _ = writeln!(out, "- {}", escape(remark));
+    }
+    out + "\n"
+}
+
+fn whence(finding: &Finding) -> String {
+    let place = finding.file.as_ref().zip(finding.line);
+    let place = place.map(|(file, line)| format!("{file}:{line}"));
+    let more = (!finding.also.is_empty()).then(|| format!("and {} more", finding.also.len()));
+    let lines = [finding.scenario.clone(), place, more].into_iter().flatten();
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn table<const N: usize>(out: &mut String, heads: [&str; N], rows: Vec<[String; N]>) {
+    if rows.is_empty() {
+        return;
+    }
+    let limit = out.len() + MAX_TABLE_BYTES;
+    _ = writeln!(out, "| {} |\n|{}", heads.join(" | "), "---|".repeat(N));
+    for (index, row) in rows.iter().enumerate() {
+        if out.len() > limit {
+            _ = writeln!(out, "\n{} more are in the log.", rows.len() - index);
+            break;
+        }
+        let cells = row.each_ref().map(|cell| escape(cell));
+        _ = writeln!(out, "| {} |", cells.join(" | "));
+    }
+    out.push('\n');
+}
+
+/// One line in which nothing starts a tag, a link, an emphasis, a formula or a cell.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text::printable(&text::shorten(text.trim(), MAX_CELL_CHARS)).chars() {
+        match c {
+            '\n' => escaped += "<br>",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '|' => escaped += "&#124;",
+            '\\' | '`' | '*' | '_' | '~' | '[' | ']' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
