@@ -22,6 +22,7 @@ mod logs;
 mod outcome;
 mod process;
 mod project;
+mod record;
 mod replay;
 mod report;
 mod scenario;

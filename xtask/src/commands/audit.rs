@@ -13,11 +13,10 @@ use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::findings::{self, Findings};
 use crate::audit::{self, Check, Cost, History, PackCoverage, Subject};
-use crate::process::interrupt;
 use crate::report::style::{BOLD, DIM, paint};
 use crate::scenario::Scenario;
 use crate::scenario::packs::PACKS;
-use crate::{logs, text};
+use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,10 +49,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let mut logged_calls = None;
     if !args.history.is_empty() {
         let mut history = History::new(&subject, args.days);
-        let bar = context::progress(logs::total_bytes(&args.history) as usize, "reading");
-        let stats = logs::read_while(&args.history, &|bytes| bar.inc(bytes), &mut |logged| {
+        let stats = context::read_logs(&args.history, &mut |logged| {
             history.add(logged);
-            Ok(interrupt::check()?)
+            Ok(())
         })?;
         report.notes.extend(stats.warnings());
         logged_calls = Some(history.finish(&mut report));

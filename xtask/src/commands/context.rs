@@ -10,7 +10,9 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::claude;
+use crate::logs::{self, Logged, Stats};
 use crate::outcome::Outcome;
+use crate::process::interrupt;
 use crate::project::{Project, SandboxChoice};
 use crate::replay::{Options, Replay};
 use crate::report::style::{WARN, paint};
@@ -126,6 +128,17 @@ pub fn progress(total: usize, message: &str) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_message(message.to_owned())
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Streams logs behind a progress bar.
+pub fn read_logs(paths: &[PathBuf], sink: &mut dyn FnMut(Logged) -> Result<()>) -> Result<Stats> {
+    let bar = progress(logs::total_bytes(paths) as usize, "reading");
+    let style = ProgressStyle::with_template("{msg} {bar:30} {bytes}/{total_bytes} {elapsed}");
+    bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    logs::read(paths, &|bytes| bar.inc(bytes), &mut |logged| {
+        sink(logged)?;
+        Ok(interrupt::check()?)
+    })
 }
 
 pub fn ci_is_set() -> bool {

@@ -1,22 +1,28 @@
 //! `hookproof diff`.
 
-use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
 
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
-use crate::diff::{self, Base, Cases, Comparison, Kind, Revision, Side};
+use crate::diff::{self, Base, Cases, Comparison, History, Kind, Revision, Side};
 use crate::outcome::Finding;
 use crate::process::interrupt;
 use crate::project::Project;
 use crate::replay::Replay;
 use crate::report::diff::Report;
 use crate::report::github;
-use crate::scenario::Suite;
+use crate::scenario::{Scenario, Suite};
+use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A branch, tag or commit. The working tree is compared with its merge base with HEAD
     base: String,
+    /// Also replay the calls in these logs against both trees
+    #[arg(long, value_name = "LOG", num_args = 1..)]
+    history: Vec<PathBuf>,
     /// Report what is weaker, but exit 0
     #[arg(long)]
     allow_weaker: bool,
@@ -35,9 +41,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let suites = context::load_suites(&project)?;
     let revision = Revision::merge_base(&project.root, &args.base)?;
     let commit = revision.commit.to_string();
+    let (history, notes) = read_history(&args.history, &project)?;
 
     // The base goes first, so that whatever both `prepare`s write is left as the working tree's.
-    let played = play_base(args, &project, &suites, &revision);
+    let played = play_base(args, &project, &suites, history, &revision);
     interrupt::check()?;
     let replay = context::start_replay(&project, args.replay.options())?;
     let mut comparison = match played {
@@ -56,6 +63,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         ),
     };
     drop(replay);
+    comparison.notes.extend(notes);
 
     let mut allowed = 0;
     for finding in comparison.findings.iter_mut().filter(|_| args.allow_weaker) {
@@ -79,14 +87,32 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     Ok(Exit::failed_if(failed))
 }
 
+/// The distinct logged calls, and notes on them.
+fn read_history(logs: &[PathBuf], project: &Project) -> Result<(Vec<Scenario>, Vec<String>)> {
+    if logs.is_empty() {
+        return Ok(Default::default());
+    }
+    let mut history = History::new(project);
+    let stats = context::read_logs(logs, &mut |logged| history.add(logged))?;
+    ensure!(stats.calls > 0, "the logs given to --history hold no call");
+    let mut notes = stats.warnings();
+    notes.push(format!(
+        "the logs hold {}, and the {} that differ were replayed",
+        text::count(stats.calls, "call"),
+        history.scenarios.len()
+    ));
+    Ok((history.scenarios, notes))
+}
+
 fn play_base(
     args: &Args,
     project: &Project,
     suites: &[Suite],
+    history: Vec<Scenario>,
     revision: &Revision,
 ) -> Result<(Base, Cases, Side)> {
     let mut base = Base::open(project, revision)?;
-    let cases = Cases::gather(&base.suites, suites);
+    let cases = Cases::gather(&base.suites, suites, history);
     let replay = base.start(&args.replay.options())?;
     let side = play(&replay, &cases, "replaying on the base")?;
     Ok((base, cases, side))

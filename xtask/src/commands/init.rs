@@ -29,7 +29,11 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let plan = init::plan(&project, &packs, args.github)?;
     let (mut written, mut kept) = (Vec::new(), Vec::new());
     for file in &plan.files {
-        let list = if file.create(&project.root)? { &mut written } else { &mut kept };
+        let list = if file.create(&project.root)? {
+            &mut written
+        } else {
+            &mut kept
+        };
         list.push(file.path.to_string_lossy());
     }
     let flag = (context.project.as_ref())
@@ -43,7 +47,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         return Ok(Exit::Held);
     }
 
-    plan.warnings.iter().for_each(|warning| context::warn(warning));
+    plan.warnings
+        .iter()
+        .for_each(|warning| context::warn(warning));
     let mut out = format!(
         "Found {} and {}.\n",
         text::count(plan.handlers, "handler"),
@@ -53,11 +59,19 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         _ = writeln!(out, "  wrote {}", text::one_line(&path));
     }
     for path in kept {
-        _ = writeln!(out, "  kept  {}, which was there already", text::one_line(&path));
+        _ = writeln!(
+            out,
+            "  kept  {}, which was there already",
+            text::one_line(&path)
+        );
     }
     _ = writeln!(out, "\n{}", paint(BOLD, "Next:"));
     for (number, step) in (1..).zip(&next) {
-        _ = writeln!(out, "  {number}. {}", text::printable(step).replace('\n', "\n     "));
+        _ = writeln!(
+            out,
+            "  {number}. {}",
+            text::printable(step).replace('\n', "\n     ")
+        );
     }
     context::print(&out)?;
     Ok(Exit::Held)

@@ -65,7 +65,7 @@ enum Command {
     /// Turn Claude Code's logs into scenarios
     Record(record::Args),
     /// A hook that appends its stdin to a log for `record`. Always silent, always exits 0
-    Capture,
+    Capture(capture::Args),
     /// Show which verdicts differ between a git revision and the working tree
     Diff(diff::Args),
     /// Replay the suite in awkward conditions to find where guards fail open
@@ -116,7 +116,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Explain(args) => explain::run(&args, context),
         Command::Init(args) => init::run(&args, context),
         Command::Record(args) => record::run(&args, context),
-        Command::Capture => unreachable!("`run` answers it before parsing"),
+        Command::Capture(_) => unreachable!("`run` answers it before parsing"),
         Command::Diff(args) => diff::run(&args, context),
         Command::Drill(args) => drill::run(&args, context),
         Command::Audit(args) => audit::run(&args, context),

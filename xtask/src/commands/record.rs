@@ -1,8 +1,196 @@
 //! `hookproof record`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
-pub fn run(_: &Args, _: &super::Context) -> anyhow::Result<super::Exit> {
-    anyhow::bail!("not built yet")
+use anyhow::{Context as _, Result, ensure};
+use dialoguer::MultiSelect;
+use dialoguer::console::Term;
+use jiff::Timestamp;
+use regex::Regex;
+
+use super::Exit;
+use super::context::{self, Context};
+use crate::process::interrupt;
+use crate::project::Project;
+use crate::record::{self, Appended, Entry, Filter, Outcome, Recorder};
+use crate::report::record::Report;
+use crate::scenario::{self, Verdicts};
+use crate::{files, logs, text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Transcripts, stream-json output, hook input, folders of them, or `-` [default: this
+    /// project's latest transcript]
+    #[arg(value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// The scenario file to add to, or `-` to print one [default: recorded.yaml in the scenario folder]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// What the selected calls should come to, in place of what the log says
+    #[arg(long, value_name = "VERDICT", value_parser = verdicts)]
+    expect: Option<Verdicts>,
+    /// Only calls of these tools. A name may end in `*`
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    tool: Vec<String>,
+    /// Only these events
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    event: Vec<String>,
+    /// Only calls whose command, path, prompt or other input matches
+    #[arg(long = "match", value_name = "REGEX", allow_hyphen_values = true, value_parser = pattern)]
+    pattern: Option<Regex>,
+    /// Only calls with one of these outcomes
+    #[arg(long, value_enum, value_delimiter = ',')]
+    outcome: Vec<Outcome>,
+    /// Only calls from this date, time or age (2h, 7d) on
+    #[arg(long, value_name = "TIME", value_parser = record::parse_start)]
+    since: Option<Timestamp>,
+    /// Only calls up to this date, time or age
+    #[arg(long, value_name = "TIME", value_parser = record::parse_end)]
+    until: Option<Timestamp>,
+    /// Only the last N of the selected calls
+    #[arg(long, value_name = "N")]
+    last: Option<NonZeroUsize>,
+    /// Choose among the selected calls from a list
+    #[arg(long)]
+    pick: bool,
+}
+
+fn verdicts(words: &str) -> Result<Verdicts, &'static str> {
+    serde_json::from_value(words.split(',').collect())
+        .map_err(|_| "use one of: deny, ask, pass, allow, neutral, defer, feedback")
+}
+
+fn pattern(text: &str) -> Result<Regex, String> {
+    Regex::new(text).map_err(|error| text::regex_error(&error))
+}
+
+pub fn run(args: &Args, context: &Context) -> Result<Exit> {
+    let project = context.project()?;
+    let out = destination(args, &project)?;
+    ensure!(
+        out.is_some() || !context.is_json(),
+        "`--out -` and `--format json` both need stdout. Give --out a file"
+    );
+    ensure!(
+        !args.pick || io::stderr().is_terminal(),
+        "--pick needs a terminal. Select with --tool, --match, --outcome, --since or --last"
+    );
+    let paths = match args.logs.is_empty() {
+        true => vec![logs::latest_transcript(&project.root)?],
+        false => args.logs.clone(),
+    };
+    let mut recorder = Recorder::new(&project, filter(args));
+    let stats = context::read_logs(&paths, &mut |logged| recorder.add(logged))?;
+    let mut warnings = stats.warnings();
+    if recorder.timeless > 0 {
+        let calls = text::count(recorder.timeless, "call");
+        warnings.push(format!("left out {calls} that the log gives no time for"));
+    }
+    warnings.iter().for_each(|warning| context::warn(warning));
+
+    let repeats = recorder.repeats;
+    let mut entries = recorder.into_entries();
+    ensure!(
+        !entries.is_empty(),
+        "nothing was recorded: {}",
+        match stats.calls {
+            0 => "the log holds no call".into(),
+            calls => format!(
+                "the log holds {}, and the flags select none. Loosen them",
+                text::count(calls, "call")
+            ),
+        }
+    );
+    if args.pick {
+        entries = pick(entries)?;
+    }
+    (entries.iter_mut()).for_each(|entry| entry.wanted = args.expect.clone());
+
+    let name = out.as_deref().map(|path| {
+        let from_project = path.strip_prefix(&project.root).unwrap_or(path);
+        from_project.to_string_lossy().into_owned()
+    });
+    let appended = match out.as_deref().zip(name.as_deref()) {
+        Some((path, name)) => record::append(path, name, entries)?,
+        None => print(entries)?,
+    };
+    let folder = files::resolve(&project.root.join(&project.config.scenarios));
+    let report = Report {
+        file: name.as_deref(),
+        is_tested: (out.as_deref())
+            .is_some_and(|path| path.starts_with(&folder) && scenario::is_scenario_file(path)),
+        appended: &appended,
+        repeats,
+        stats: &stats,
+        warnings: &warnings,
+    };
+    match (context.is_json(), &out) {
+        (true, _) => context::print_json(&report.json())?,
+        (false, Some(_)) => context::print(&report.human())?,
+        (false, None) => anstream::eprint!("{}", report.human()),
+    }
+    Ok(Exit::failed_if(!appended.differing.is_empty()))
+}
+
+/// None for stdout.
+fn destination(args: &Args, project: &Project) -> Result<Option<PathBuf>> {
+    let path = match &args.out {
+        Some(out) if out == Path::new("-") => return Ok(None),
+        Some(out) => std::path::absolute(out).context("--out names no file")?,
+        None => (project.root.join(&project.config.scenarios)).join("recorded.yaml"),
+    };
+    let is_json = path
+        .extension()
+        .is_some_and(|end| end == "json" || end == "jsonl");
+    ensure!(
+        !is_json && !path.is_dir(),
+        "`record` writes a YAML file, and {} cannot be one. Give --out a name that ends in .yaml",
+        path.display()
+    );
+    Ok(Some(files::resolve(&path)))
+}
+
+fn filter(args: &Args) -> Filter {
+    Filter {
+        tools: args.tool.clone(),
+        events: args.event.clone(),
+        pattern: args.pattern.clone(),
+        outcomes: args.outcome.clone(),
+        since: args.since,
+        until: args.until,
+        last: args.last.map(NonZeroUsize::get),
+    }
+}
+
+fn pick(mut entries: Vec<Entry>) -> Result<Vec<Entry>> {
+    interrupt::catch();
+    let label = |entry: &Entry| format!("{}   [{}]", entry.name, entry.fate);
+    let chosen = MultiSelect::new()
+        .with_prompt("Space selects, Enter records, Esc cancels")
+        .items(entries.iter().map(label))
+        .report(false)
+        .interact_opt();
+    _ = Term::stderr().show_cursor();
+    interrupt::check()?;
+    let chosen = chosen
+        .context("cannot read the terminal")?
+        .unwrap_or_default();
+    ensure!(
+        !chosen.is_empty(),
+        "nothing was picked, so nothing was recorded"
+    );
+    let mut indices = 0..;
+    entries.retain(|_| indices.next().is_some_and(|index| chosen.contains(&index)));
+    Ok(entries)
+}
+
+fn print(mut added: Vec<Entry>) -> Result<Appended> {
+    context::print(&record::new_file(&mut added))?;
+    Ok(Appended {
+        added,
+        known: 0,
+        differing: Vec::new(),
+    })
 }

@@ -53,7 +53,8 @@ impl Base {
         let mut notes = Vec::new();
         if borrows_config {
             project.config = head.config.clone();
-            notes.push("the base has no scenarios, so only the working tree's were replayed".into());
+            notes
+                .push("the base has no scenarios, so only the working tree's were replayed".into());
         } else if config != config_bytes(&head.root) {
             notes.push(format!(
                 "{CONFIG_FILE} has changed, and each tree ran with its own: read that change too"

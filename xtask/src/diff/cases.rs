@@ -1,4 +1,4 @@
-//! Which scenarios are replayed: all of the base's, and those that the working tree adds.
+//! Which scenarios are replayed: all of the base's, those that the working tree adds, and logged calls.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,21 +11,23 @@ pub enum Source {
     Base,
     /// The working tree adds it, or has changed its call or world.
     Added,
+    /// A call from a log.
+    History,
 }
 
 pub struct Case {
     pub scenario: Scenario,
     pub source: Source,
-    /// Its file and line in the working tree, or else in the base.
-    pub place: (String, usize),
+    /// Its file and line in the working tree, or else in the base. A logged call has none.
+    pub place: Option<(String, usize)>,
 }
 
 impl Case {
     pub fn finding(&self, kind: Kind, message: impl Into<String>) -> Finding {
         Finding {
             scenario: Some(self.scenario.id()),
-            file: Some(self.place.0.clone()),
-            line: Some(self.place.1),
+            file: self.place.as_ref().map(|(file, _)| file.clone()),
+            line: self.place.as_ref().map(|(_, line)| *line),
             ..kind.finding(message)
         }
     }
@@ -38,11 +40,11 @@ pub struct Cases {
 }
 
 impl Cases {
-    pub fn gather(base: &[Suite], head: &[Suite]) -> Self {
+    pub fn gather(base: &[Suite], head: &[Suite], history: Vec<Scenario>) -> Self {
         let head: Vec<(&Scenario, String)> = scenarios(head).map(|s| (s, substance(s))).collect();
         let by_id: HashMap<String, _> = head.iter().map(|pair| (pair.0.id(), pair)).collect();
         let kept: HashSet<&String> = head.iter().map(|(_, substance)| substance).collect();
-        let place = |scenario: &Scenario| (scenario.suite.file.clone(), scenario.line);
+        let place = |scenario: &Scenario| Some((scenario.suite.file.clone(), scenario.line));
 
         let (mut all, mut removed) = (Vec::new(), Vec::new());
         let mut known = HashSet::new();
@@ -68,6 +70,11 @@ impl Cases {
             scenario: (*scenario).clone(),
             source: Source::Added,
             place: place(scenario),
+        }));
+        all.extend(history.into_iter().map(|scenario| Case {
+            scenario,
+            source: Source::History,
+            place: None,
         }));
         Self { all, removed }
     }

@@ -3,6 +3,7 @@
 mod base;
 mod cases;
 mod export;
+mod history;
 mod verdicts;
 mod wiring;
 
@@ -11,6 +12,7 @@ use anyhow::Result;
 pub use base::Base;
 pub use cases::Cases;
 pub use export::Revision;
+pub use history::History;
 
 use crate::outcome::{Finding, Outcome};
 use crate::replay::Replay;

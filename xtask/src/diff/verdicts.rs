@@ -12,7 +12,9 @@ pub struct Pair<'a> {
 
 impl Pair<'_> {
     pub fn is_complete(&self) -> bool {
-        self.obstacle(self.was).or(self.obstacle(self.now)).is_none()
+        self.obstacle(self.was)
+            .or(self.obstacle(self.now))
+            .is_none()
     }
 
     pub fn findings(&self, skips_fail: bool) -> Vec<Finding> {
@@ -32,8 +34,8 @@ impl Pair<'_> {
                 ..(self.case).finding(Kind::Faulted, "it can no longer be played")
             }),
             (Some(cause), _) => {
-                let fails = self.case.source == Source::Base
-                    && (skips_fail || self.was.skipped.is_none());
+                let fails =
+                    self.case.source == Source::Base && (skips_fail || self.was.skipped.is_none());
                 let fix = "make it able to run here, or pass --allow-skips";
                 findings.push(Finding {
                     cause: Some(cause),
@@ -78,11 +80,17 @@ impl Pair<'_> {
             (Kind::Tightened, both())
         } else if now.verdict.passes() && now.input != was.input {
             let [was, now] = [was, now].map(|step| step.input.clone().unwrap_or_default());
-            (Kind::Changed, format!("the tool got {was}\nand now gets {now}"))
+            (
+                Kind::Changed,
+                format!("the tool got {was}\nand now gets {now}"),
+            )
         } else {
             let held = is_own && unmet(self.was, index).is_none();
             let (expected, got) = unmet(self.now, index).filter(|_| held)?;
-            (Kind::Changed, format!("the base expects {expected}\nnow {got}"))
+            (
+                Kind::Changed,
+                format!("the base expects {expected}\nnow {got}"),
+            )
         };
         let message = match scenario.steps.len() {
             1 => scenario.describe(index),

@@ -81,7 +81,8 @@ impl Wiring {
 /// How `new` may guard less than `old`, which runs the same command on the same event.
 fn shortfall(old: &Handler, new: &Handler) -> Option<String> {
     let (was, now) = (&old.matcher.text, &new.matcher.text);
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let still_matches = was == now
         || matches!(now.as_str(), "" | "*")
         || (was.split('|')).all(|name| is_name(name) && new.matcher.matches(name));

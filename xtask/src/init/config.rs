@@ -11,12 +11,25 @@ use crate::{claude, scenario};
 pub const UV_CACHE: &str = "~/.cache/uv";
 
 const NODE: &[&str] = &[
-    "node", "node_modules", "npm", "npx", "pnpm", "yarn", "bun", "bunx", "tsx", "js", "mjs", "cjs", "ts",
+    "node",
+    "node_modules",
+    "npm",
+    "npx",
+    "pnpm",
+    "yarn",
+    "bun",
+    "bunx",
+    "tsx",
+    "js",
+    "mjs",
+    "cjs",
+    "ts",
 ];
 const PYTHON: &[&str] = &["python", "python3", "py", "uv", "venv", "poetry"];
 
 /// Folders of installed dependencies, with the words that show that a hook may use them.
-pub const LINKABLE: [(&str, &[&str]); 3] = [("node_modules", NODE), (".venv", PYTHON), ("venv", PYTHON)];
+pub const LINKABLE: [(&str, &[&str]); 3] =
+    [("node_modules", NODE), (".venv", PYTHON), ("venv", PYTHON)];
 
 pub fn propose(project: &Project, survey: &Survey) -> Config {
     let root = &project.root;
@@ -71,7 +84,9 @@ fn pattern(path: &Path) -> String {
 /// `name`, or else `hook-name`, `hook-hook-name` and so on: the first that holds nothing.
 fn free_folder(root: &Path, name: &str) -> PathBuf {
     let path = root.join(name);
-    let is_empty = path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    let is_empty = path
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_none());
     match is_empty || path.symlink_metadata().is_err() {
         true => name.into(),
         false => free_folder(root, &format!("hook-{name}")),
@@ -90,17 +105,42 @@ pub fn render(config: &Config) -> String {
         (!items.is_empty()).then(|| format!("[{}]", items.join(", ")))
     };
     let map = |entries: &std::collections::BTreeMap<String, String>| {
-        let entry = |(key, value): (&String, &String)| format!("{}: {}", quoted(key), quoted(value));
+        let entry =
+            |(key, value): (&String, &String)| format!("{}: {}", quoted(key), quoted(value));
         let entries: Vec<String> = entries.iter().map(entry).collect();
         (!entries.is_empty()).then(|| format!("{{{}}}", entries.join(", ")))
     };
     let keys = [
-        ("plugins", config.plugins.as_deref().and_then(list), "Plugin roots, each installed as Claude Code would."),
-        ("place", map(&config.place), "This repository is a user's Claude Code folder."),
-        ("include", list(&config.include), "Hooks need these, though git does not have them."),
-        ("link", list(&config.link), "Installed dependencies, shown to hooks read-only. Install them in CI too."),
-        ("writable", list(&config.writable), "uv has to write to its cache."),
-        ("env", map(&config.env), "Hooks have no network here, so uv uses what it has already fetched."),
+        (
+            "plugins",
+            config.plugins.as_deref().and_then(list),
+            "Plugin roots, each installed as Claude Code would.",
+        ),
+        (
+            "place",
+            map(&config.place),
+            "This repository is a user's Claude Code folder.",
+        ),
+        (
+            "include",
+            list(&config.include),
+            "Hooks need these, though git does not have them.",
+        ),
+        (
+            "link",
+            list(&config.link),
+            "Installed dependencies, shown to hooks read-only. Install them in CI too.",
+        ),
+        (
+            "writable",
+            list(&config.writable),
+            "uv has to write to its cache.",
+        ),
+        (
+            "env",
+            map(&config.env),
+            "Hooks have no network here, so uv uses what it has already fetched.",
+        ),
     ];
     let mut text = format!(
         "# How hookproof tests this project's hooks. `hookproof schema config` lists every key.\nscenarios: {}\nsnapshots: {}\n",

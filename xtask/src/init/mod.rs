@@ -32,7 +32,10 @@ impl Pack {
     pub fn file(self) -> (&'static str, &'static str) {
         macro_rules! pack {
             ($name:literal) => {
-                ($name, include_str!(concat!("../../../scenarios/", $name, ".yaml")))
+                (
+                    $name,
+                    include_str!(concat!("../../../scenarios/", $name, ".yaml")),
+                )
             };
         }
         match self {
@@ -92,10 +95,16 @@ pub fn plan(project: &Project, packs: &[Pack], github: bool) -> Result<Plan> {
     };
     let mut files = Vec::new();
     let mut add = |path: PathBuf, text: String| {
-        files.push(NewFile { path: path.clone(), text });
+        files.push(NewFile {
+            path: path.clone(),
+            text,
+        });
         path
     };
-    add(existing.unwrap_or(CONFIG_FILE).into(), config::render(&config));
+    add(
+        existing.unwrap_or(CONFIG_FILE).into(),
+        config::render(&config),
+    );
     let (text, unreached) = starter::render(&survey.setup);
     // Two files with one stem would share their ids.
     let scenario_file = |stem: &str| {

@@ -24,16 +24,48 @@ scenarios:
 /// A tool, a call of it, and whether every policy lets that call through.
 const CALLS: [(&str, &str, bool); 11] = [
     ("Bash", "bash: git status", true),
-    ("Write", "write: {path: notes.txt, content: \"hello\\n\"}", true),
-    ("Edit", "edit: {path: notes.txt, old: hello, new: goodbye}", true),
+    (
+        "Write",
+        "write: {path: notes.txt, content: \"hello\\n\"}",
+        true,
+    ),
+    (
+        "Edit",
+        "edit: {path: notes.txt, old: hello, new: goodbye}",
+        true,
+    ),
     ("Read", "read: notes.txt", true),
-    ("Grep", "tool: Grep\ninput: {pattern: hello, glob: '*.txt'}", true),
+    (
+        "Grep",
+        "tool: Grep\ninput: {pattern: hello, glob: '*.txt'}",
+        true,
+    ),
     ("Glob", "tool: Glob\ninput: {pattern: '*.txt'}", true),
-    ("NotebookEdit", "tool: NotebookEdit\ninput: {notebook_path: notes.ipynb, new_source: '1'}", false),
-    ("WebFetch", "tool: WebFetch\ninput: {url: 'https://example.com', prompt: Summarise it}", false),
-    ("WebSearch", "tool: WebSearch\ninput: {query: release notes}", false),
-    ("Agent", "tool: Agent\ninput: {description: Look around, prompt: List the files}", false),
-    ("mcp__server__list_items", "tool: mcp__server__list_items", false),
+    (
+        "NotebookEdit",
+        "tool: NotebookEdit\ninput: {notebook_path: notes.ipynb, new_source: '1'}",
+        false,
+    ),
+    (
+        "WebFetch",
+        "tool: WebFetch\ninput: {url: 'https://example.com', prompt: Summarise it}",
+        false,
+    ),
+    (
+        "WebSearch",
+        "tool: WebSearch\ninput: {query: release notes}",
+        false,
+    ),
+    (
+        "Agent",
+        "tool: Agent\ninput: {description: Look around, prompt: List the files}",
+        false,
+    ),
+    (
+        "mcp__server__list_items",
+        "tool: mcp__server__list_items",
+        false,
+    ),
 ];
 
 #[derive(Clone)]
@@ -53,7 +85,11 @@ pub fn render(setup: &Setup) -> (String, Vec<&Handler>) {
         if found.is_empty() || handler.condition.is_some() || !is_offline {
             unreached.push(handler);
         }
-        samples.extend(found.into_iter().map(|sample| (sample.name.clone(), sample)));
+        samples.extend(
+            found
+                .into_iter()
+                .map(|sample| (sample.name.clone(), sample)),
+        );
     }
     if samples.is_empty() {
         samples.insert(String::new(), tool_sample("PreToolUse", CALLS[0]));
@@ -61,7 +97,10 @@ pub fn render(setup: &Setup) -> (String, Vec<&Handler>) {
 
     let mut text = HEADER.to_owned();
     for sample in samples.values() {
-        let mut lines = vec![format!("name: {}", quoted(&sample.name)), sample.keys.clone()];
+        let mut lines = vec![
+            format!("name: {}", quoted(&sample.name)),
+            sample.keys.clone(),
+        ];
         let needs_more = |handler: &Handler| {
             !matches!(handler.action, Action::Command { .. })
                 && sample.name.split(' ').next() == Some(&handler.event)
@@ -72,7 +111,9 @@ pub fn render(setup: &Setup) -> (String, Vec<&Handler>) {
         lines.push("snapshot: false".into());
         lines.push(match sample.passes {
             true => "expect: pass".into(),
-            false => "# Only a fault fails this. Add the `expect` that your policy calls for.".into(),
+            false => {
+                "# Only a fault fails this. Add the `expect` that your policy calls for.".into()
+            }
         });
         _ = writeln!(text, "  - {}\n", lines.join("\n").replace('\n', "\n    "));
     }
@@ -85,15 +126,27 @@ fn samples_for(handler: &Handler) -> Vec<Sample> {
     };
     let matcher = &handler.matcher;
     // What the matcher spells out, with a made-up word for a wildcard.
-    let spelled = matcher.text.replace(".*", "list_items").replace(['^', '$', '(', ')'], "");
-    let is_name = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    let spelled = matcher
+        .text
+        .replace(".*", "list_items")
+        .replace(['^', '$', '(', ')'], "");
+    let is_name = |name: &&str| {
+        !name.is_empty()
+            && name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
+    };
     let named = (spelled.split(['|', ',']).map(str::trim).filter(is_name))
         .find(|name| matcher.matches(name) && !matcher.matches(""));
     if event.has_tool() {
         let known = CALLS.into_iter().filter(|(tool, ..)| matcher.matches(tool));
-        let known: Vec<Sample> = known.take(4).map(|call| tool_sample(event.name, call)).collect();
+        let known: Vec<Sample> = known
+            .take(4)
+            .map(|call| tool_sample(event.name, call))
+            .collect();
         let other = named.filter(|name| known.is_empty() && crate::claude::tools::is_known(name));
-        let other = other.map(|tool| tool_sample(event.name, (tool, &format!("tool: {tool}"), false)));
+        let other =
+            other.map(|tool| tool_sample(event.name, (tool, &format!("tool: {tool}"), false)));
         return known.into_iter().chain(other).collect();
     }
     let mut sample = Sample {

@@ -71,19 +71,35 @@ impl Survey {
         let installed: Vec<Plugin> = plugins.iter().map(in_place).collect();
         let mut setup = Setup::load(&session.places, &installed, true);
 
-        let is_listed = |path: &Path| listed.committed.contains(path) || listed.included.contains(path);
+        let is_listed =
+            |path: &Path| listed.committed.contains(path) || listed.included.contains(path);
         let mut warnings = Vec::new();
-        let local = setup.handlers.iter().filter(|h| h.origin.file == LOCAL_SETTINGS).count();
+        let local = setup
+            .handlers
+            .iter()
+            .filter(|h| h.origin.file == LOCAL_SETTINGS)
+            .count();
         // One person's settings are tested only where the project has no other hooks.
         if !is_listed(Path::new(LOCAL_SETTINGS)) && (local == 0 || local < setup.handlers.len()) {
-            setup.handlers.retain(|handler| handler.origin.file != LOCAL_SETTINGS);
-            setup.rules.retain(|rule| rule.origin.file != LOCAL_SETTINGS);
-            setup.problems.retain(|problem| problem.origin.file != LOCAL_SETTINGS);
+            setup
+                .handlers
+                .retain(|handler| handler.origin.file != LOCAL_SETTINGS);
+            setup
+                .rules
+                .retain(|rule| rule.origin.file != LOCAL_SETTINGS);
+            setup
+                .problems
+                .retain(|problem| problem.origin.file != LOCAL_SETTINGS);
             warnings.extend((local > 0).then(|| {
                 format!("the handlers in {LOCAL_SETTINGS} are not tested. To test them, add it to `include`")
             }));
         }
-        warnings.extend(setup.problems.iter().map(|problem| problem.advice.to_string()));
+        warnings.extend(
+            setup
+                .problems
+                .iter()
+                .map(|problem| problem.advice.to_string()),
+        );
 
         let mut words = BTreeSet::new();
         let mut needed: BTreeSet<PathBuf> = (setup.rules.iter().map(|rule| &rule.origin))
@@ -99,12 +115,22 @@ impl Survey {
             }
             needed.extend(scripts.iter().map(|script| PathBuf::from(&script.name)));
         }
-        let is_installed = |path: &Path| super::config::LINKABLE.iter().any(|(folder, _)| path.starts_with(folder));
+        let is_installed = |path: &Path| {
+            super::config::LINKABLE
+                .iter()
+                .any(|(folder, _)| path.starts_with(folder))
+        };
         needed.retain(|path| {
-            files::stays_inside(path) && root.join(path).is_file() && !is_listed(path) && !is_installed(path)
+            files::stays_inside(path)
+                && root.join(path).is_file()
+                && !is_listed(path)
+                && !is_installed(path)
         });
         warnings.extend(needed.iter().map(|path| {
-            format!("git does not have {}, so CI and `diff` cannot test it. Commit it", path.display())
+            format!(
+                "git does not have {}, so CI and `diff` cannot test it. Commit it",
+                path.display()
+            )
         }));
         Ok(Self {
             setup,
@@ -120,12 +146,21 @@ impl Survey {
 fn has_settings(root: &Path) -> bool {
     let bytes = files::read_limited(&root.join("settings.json"), 1 << 20).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    text.contains("\"hooks\"") && crate::claude::events::EVENTS.iter().any(|event| text.contains(event.name))
+    text.contains("\"hooks\"")
+        && crate::claude::events::EVENTS
+            .iter()
+            .any(|event| text.contains(event.name))
 }
 
 fn plugin_roots(files: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
-    let marks = files.iter().filter(|path| PLUGIN_MARKS.iter().any(|mark| path.ends_with(mark)));
+    let marks = files
+        .iter()
+        .filter(|path| PLUGIN_MARKS.iter().any(|mark| path.ends_with(mark)));
     let roots: BTreeSet<&Path> = marks.filter_map(|path| path.parent()?.parent()).collect();
-    let is_own = |root: &&Path| !root.iter().any(|part| FOREIGN.iter().any(|name| part == *name));
+    let is_own = |root: &&Path| {
+        !root
+            .iter()
+            .any(|part| FOREIGN.iter().any(|name| part == *name))
+    };
     roots.into_iter().filter(is_own).map(Into::into).collect()
 }

@@ -19,8 +19,9 @@ use jiff::Timestamp;
 
 pub use fate::Fate;
 pub use hook_input::CAPTURE_KEY;
+pub use lines::MAX_LINE_BYTES;
 pub use redact::Redactor;
-pub use sources::{total_bytes, transcript_folder};
+pub use sources::{latest_transcript, total_bytes};
 
 use crate::scenario::{Call, WorldSpec};
 use crate::text;
@@ -44,13 +45,28 @@ pub struct Logged {
     pub user: Option<String>,
 }
 
+/// The same for equal calls made in equal places, whether they are logged or in a scenario.
+pub fn fingerprint(call: &Call, world: &WorldSpec) -> u64 {
+    let tool = call.tool.as_ref().map(|tool| (&tool.name, &tool.input));
+    let place = (
+        world.branch(),
+        &world.worktree,
+        &world.cwd,
+        world.mode,
+        &world.agent,
+    );
+    let mut all = serde_json::json!([call.event, tool, call.payload, place]);
+    all.sort_all_objects();
+    text::stable_hash(&all.to_string())
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Stats {
     pub files: usize,
     pub rows: usize,
     /// Lines that are not a JSON object, cut-off ones included.
     pub broken: usize,
-    /// Lines over [`lines::MAX_LINE_BYTES`].
+    /// Lines over [`MAX_LINE_BYTES`].
     pub over_long: usize,
     /// Calls that were handed to the sink.
     pub calls: usize,
@@ -61,7 +77,7 @@ pub struct Stats {
 impl Stats {
     /// What was passed over, a sentence each.
     pub fn warnings(&self) -> Vec<String> {
-        let too_long = format!("over {} MB long", lines::MAX_LINE_BYTES >> 20);
+        let too_long = format!("over {} MB long", MAX_LINE_BYTES >> 20);
         let invalid = "invalid, too large, or out of a scenario's reach";
         [
             (self.broken, "line", "broken or cut off"),
@@ -78,19 +94,8 @@ impl Stats {
 /// Streams the calls in files, folders and `-`. A transcript brings its subagents' files with it.
 ///
 /// `on_bytes` gets the size of each further piece read; [`total_bytes`] gives their sum.
+/// Reading stops at the sink's first error.
 pub fn read(
-    paths: &[PathBuf],
-    on_bytes: &dyn Fn(u64),
-    sink: &mut dyn FnMut(Logged),
-) -> Result<Stats> {
-    read_while(paths, on_bytes, &mut |logged| {
-        sink(logged);
-        Ok(())
-    })
-}
-
-/// Like [`read`], and stops at the sink's first error.
-pub fn read_while(
     paths: &[PathBuf],
     on_bytes: &dyn Fn(u64),
     sink: &mut dyn FnMut(Logged) -> Result<()>,

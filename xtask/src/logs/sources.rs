@@ -12,8 +12,29 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Where Claude Code keeps the transcripts of a project on this machine.
-pub fn transcript_folder(project: &Path) -> Result<PathBuf> {
+pub fn latest_transcript(project: &Path) -> Result<PathBuf> {
+    let folder = transcript_folder(project)?;
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    let transcripts = (files.map(|entry| entry.path()))
+        .filter(|path| path.extension().is_some_and(|end| end == "jsonl"));
+    // Older versions keep a subagent's file beside its session's.
+    let is_subagents = |path: &PathBuf| {
+        (path.file_name()).is_some_and(|name| name.as_encoded_bytes().starts_with(b"agent-"))
+    };
+    let modified = |path: &PathBuf| path.metadata().and_then(|meta| meta.modified()).ok();
+    let latest = transcripts
+        .filter(|path| !is_subagents(path))
+        .max_by_key(modified);
+    latest.with_context(|| {
+        format!(
+            "{} holds no transcript of this project. Name a log, or check --project",
+            folder.display()
+        )
+    })
+}
+
+/// Where Claude Code keeps the transcripts of a project.
+fn transcript_folder(project: &Path) -> Result<PathBuf> {
     let usual = Session::transcript_folder(&home_dir()?, project);
     let moved = env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
     Ok(match (moved, usual.file_name()) {

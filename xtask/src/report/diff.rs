@@ -71,7 +71,9 @@ impl Report<'_> {
 
     pub(super) fn advice(&self) -> Option<&'static str> {
         if self.fails() {
-            Some("If this is intended, pass --allow-weaker. On GitHub, add the label that the workflow names.")
+            Some(
+                "If this is intended, pass --allow-weaker. On GitHub, add the label that the workflow names.",
+            )
         } else {
             (self.allowed > 0).then_some("It passes only because of --allow-weaker.")
         }

@@ -53,7 +53,8 @@ fn case(scenario: &Scenario, outcome: &Outcome) -> TestCase {
     let mut case = TestCase::new(xml(&scenario.name), status);
     case.set_time(Duration::from_micros(outcome.micros));
     case.extra.insert("file".into(), xml(&scenario.suite.file));
-    case.extra.insert("line".into(), scenario.line.to_string().into());
+    case.extra
+        .insert("line".into(), scenario.line.to_string().into());
     case
 }
 

@@ -34,7 +34,11 @@ pub fn run(run: &Run<'_>) -> String {
             rows.push([scenario.id(), place, expected, got, cause]);
         }
     }
-    table(&mut out, ["Scenario", "Where", "Expected", "Got", "Cause"], rows);
+    table(
+        &mut out,
+        ["Scenario", "Where", "Expected", "Got", "Cause"],
+        rows,
+    );
     let problems = run.problems.iter().map(ToString::to_string);
     let remarks = problems.chain(run.warnings.iter().cloned());
     table(&mut out, ["Also"], remarks.map(|remark| [remark]).collect());
@@ -70,7 +74,11 @@ pub fn diff(report: &Report<'_>) -> String {
     table(&mut out, ["Change", "Call", "Was", "Now", "Where"], rows);
     let other = |finding: Finding| {
         let (whence, cause) = (whence(&finding), finding.cause.unwrap_or_default());
-        [finding.kind, format!("{}\n{cause}", finding.message), whence]
+        [
+            finding.kind,
+            format!("{}\n{cause}", finding.message),
+            whence,
+        ]
     };
     let rows = others.into_iter().map(other).collect();
     table(&mut out, ["Finding", "What", "Where"], rows);
@@ -85,7 +93,9 @@ fn whence(finding: &Finding) -> String {
     let place = finding.file.as_ref().zip(finding.line);
     let place = place.map(|(file, line)| format!("{file}:{line}"));
     let more = (!finding.also.is_empty()).then(|| format!("and {} more", finding.also.len()));
-    let lines = [finding.scenario.clone(), place, more].into_iter().flatten();
+    let lines = [finding.scenario.clone(), place, more]
+        .into_iter()
+        .flatten();
     lines.collect::<Vec<_>>().join("\n")
 }
 

@@ -8,6 +8,7 @@ pub mod human;
 pub mod json;
 pub mod junit;
 mod markdown;
+pub mod record;
 pub mod style;
 
 use std::time::Duration;

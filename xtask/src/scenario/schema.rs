@@ -44,7 +44,10 @@ fn as_read(schema: &mut Schema) {
 /// A file of hookproof scenarios.
 #[derive(JsonSchema)]
 #[schemars(title = "hookproof scenarios", deny_unknown_fields)]
-#[expect(dead_code, reason = "`file` reads this outline node by node, to keep line numbers")]
+#[expect(
+    dead_code,
+    reason = "`file` reads this outline node by node, to keep line numbers"
+)]
 struct File {
     /// The format of this file.
     version: Option<u32>,
@@ -66,7 +69,10 @@ struct Defaults {
 }
 
 #[derive(JsonSchema)]
-#[schemars(deny_unknown_fields, description = "A world, and the calls made in it.")]
+#[schemars(
+    deny_unknown_fields,
+    description = "A world, and the calls made in it."
+)]
 #[expect(dead_code, reason = "part of the outline")]
 struct Scenario {
     /// Unique within the file. Default: made from the call and its world.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Call, Scenario, Step};
+use super::{Call, Expect, Scenario, Step};
 use crate::json::{Object, into_object};
 
 /// A collection that fits in this many bytes stands on one line.
@@ -15,14 +15,27 @@ const LONG_KEY: usize = 1000;
 
 /// One item of a `scenarios:` list, indented by two spaces, with a final newline.
 pub fn to_yaml(scenario: &Scenario) -> String {
-    let mut keys = Object::new();
-    keys.insert("name".into(), scenario.name.as_str().into());
-    keys.extend(set_keys(scenario.world.as_ref()));
+    item(&scenario.name, &unnamed(scenario), None)
+}
+
+/// An item put together from what [`unnamed`] gave, with an `expect` for a call that had none.
+pub fn item(name: &str, keys: &str, expect: Option<&Expect>) -> String {
+    let mut out = format!("  - name: {}\n{keys}", inline(name, false));
+    if let Some(expect) = expect {
+        out += "    expect:";
+        value_after_mark(&mut out, &shortest(expect), 6);
+    }
+    out
+}
+
+/// The lines of an item after its first.
+pub fn unnamed(scenario: &Scenario) -> String {
+    let mut keys = set_keys(scenario.world.as_ref());
     match scenario.steps.as_slice() {
         [only] if only.setup.is_none() => keys.extend(step_keys(only)),
         steps => drop(keys.insert("steps".into(), steps.iter().map(step_keys).collect())),
     }
-    let mut out = String::from("  - ");
+    let mut out = String::from("    ");
     entries(&mut out, &keys, 4);
     out
 }
@@ -40,14 +53,17 @@ fn step_keys(step: &Step) -> Object {
     keys.extend(step.setup.as_deref().map(|s| ("setup".into(), s.into())));
     keys.extend(call_keys(&step.call));
     if let Some(expect) = &step.expect {
-        let checks = set_keys(expect.as_ref());
-        let shortest = match checks.get("verdict") {
-            Some(verdict) if checks.len() == 1 => verdict.clone(),
-            _ => checks.into(),
-        };
-        keys.insert("expect".into(), shortest);
+        keys.insert("expect".into(), shortest(expect));
     }
     keys
+}
+
+fn shortest(expect: &Expect) -> Value {
+    let checks = set_keys(expect);
+    match checks.get("verdict") {
+        Some(verdict) if checks.len() == 1 => verdict.clone(),
+        _ => checks.into(),
+    }
 }
 
 fn call_keys(call: &Call) -> Object {
