@@ -57,6 +57,9 @@ impl Matcher {
         if let Some((tool, _)) = text.split_once('(')
             && event.has_tool()
             && tools::is_known(tool)
+            // Anything else before the bracket makes it a regex with a group.
+            && tool.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+            && !tool.ends_with('_')
             && !self.matches(tool)
         {
             return Some(Advice::new(

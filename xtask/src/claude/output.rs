@@ -294,12 +294,9 @@ impl Reader<'_> {
         let reason = Some(text_at(inner, "permissionDecisionReason"))
             .filter(|r| !r.is_empty())
             .unwrap_or(outer_reason);
-        let shown = |reason| {
-            if reason == "" {
-                "Blocked by hook"
-            } else {
-                reason
-            }
+        let shown = |reason| match reason {
+            "" => "Blocked by hook",
+            reason => reason,
         };
         match text_at(inner, "permissionDecision") {
             "deny" if event.name == "PreToolUse" => self.object(reason, shown(reason)),

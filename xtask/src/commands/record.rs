@@ -17,7 +17,7 @@ use crate::project::Project;
 use crate::record::{self, Appended, Entry, Filter, Outcome, Recorder};
 use crate::report::record::Report;
 use crate::scenario::{self, Verdicts};
-use crate::{files, logs, text};
+use crate::{files, logs, text, yaml};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,7 +58,7 @@ pub struct Args {
 }
 
 fn verdicts(words: &str) -> Result<Verdicts, &'static str> {
-    serde_json::from_value(words.split(',').collect())
+    (yaml::parse(&format!("[{words}]")).and_then(|list| list.read()))
         .map_err(|_| "use one of: deny, ask, pass, allow, neutral, defer, feedback")
 }
 

@@ -30,7 +30,7 @@ const WITNESSED: [&str; 5] = [
 enum Heard {
     /// None once stdout is closed.
     Line(Option<String>),
-    Turn(Turn),
+    Turn(Box<Turn>),
 }
 
 /// How the person at the keyboard behaves during an exchange.
@@ -72,7 +72,7 @@ impl Host {
     pub fn start(live: &Live, stage: &Stage<'_>, resume: bool) -> Result<Self> {
         let channel = sync_channel(1024);
         let turns = channel.0.clone();
-        let mock = Mock::start(move |turn| drop(turns.send(Heard::Turn(turn))))?;
+        let mock = Mock::start(move |turn| drop(turns.send(Heard::Turn(Box::new(turn)))))?;
         let args = live.session_args(stage, mock.port, resume);
         let mut host = Self::spawn(live, stage, Some(mock), args, channel)?;
         let witness = |event: &str| (event.into(), json!([{"hookCallbackIds": ["witness"]}]));
@@ -161,7 +161,7 @@ impl Host {
                 }
                 Some(Heard::Turn(turn)) => {
                     record.told = Some(turn.news());
-                    self.turn = Some(turn);
+                    self.turn = Some(*turn);
                     ping = Some(self.ping());
                     Value::Null
                 }

@@ -17,8 +17,8 @@ const SECRET_NAME: &str = r"(?:(?i-u:pass(?:word|wd|phrase)|secret|token|credent
 /// What is given to such a name, in quotes or bare.
 const VALUE: &str = r#"(?:\\"([^"\n]+)\\"|"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|([^\s"'`;&|<>()=\\{\[][^\s"'`;&|<>()\\]*\(?))"#;
 
-/// Kinds of secret. In each pattern the groups are what is replaced.
-static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
+/// Tokens that a prefix gives away. The groups are the secret part.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let tokens = [
         r"(?:gh[pousr]_|github_pat_|glpat-|glrt-|npm_|pypi-|hf_|dop_v1_|shp(?:at|ss|ca)_|whsec_|lin_api_|sbp_|dckr_pat_|gsk_|xai-|ntn_|hvs\.|GOCSPX-|AGE-SECRET-KEY-)([A-Za-z0-9_-]{20,})",
         r"sk-(?:ant-(?:[a-z]+[0-9]+-)?|proj-)?([A-Za-z0-9_-]{20,})",
@@ -30,10 +30,16 @@ static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
         r"eyJ([A-Za-z0-9_-]{8,})\.(?:eyJ)?([A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*)",
         r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([A-Za-z0-9_/-]{16,})",
     ];
+    let pattern = format!(r"(?:^|[^A-Za-z0-9]|\\n)(?:{})", tokens.join("|"));
+    Regex::new(&pattern).expect("a valid pattern")
+});
+
+/// Kinds of secret. In each pattern the groups are what is replaced.
+static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
     let blank = r"[ \t]";
     [
         ("private key", r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END |\z)".into()),
-        ("token", format!(r"(?:^|[^A-Za-z0-9]|\\n)(?:{})", tokens.join("|"))),
+        ("token", TOKEN.as_str().into()),
         ("URL password", r#"://[^\s/:@"']*:([^\s/"']+)@|https?://([A-Za-z0-9_-]{20,})@"#.into()),
         ("authorization header", format!(
             r#"(?i-u:authorization)\\?["']?{blank}*[:=]{blank}*\\?["']?(?:(?i-u:bearer|basic|token|digest|apikey|bot){blank}+)?([^\s"'\\]+)|Bearer +([A-Za-z0-9._~+/=-]{{8,}})|(?i-u:cookie): ([^"'\n]+)"#
@@ -256,8 +262,23 @@ fn is_reference(value: &str) -> bool {
         )
 }
 
-/// Keeps the length, the punctuation, and which characters are digits and capitals.
+/// Keeps the prefix of a known token, which is what a guard looks for.
 fn mask(secret: &str) -> String {
+    let Some(token) = TOKEN.captures(secret) else {
+        return mask_all(secret);
+    };
+    let mut done = token.get_match().start();
+    let mut masked = mask_all(&secret[..done]);
+    for part in token.iter().skip(1).flatten() {
+        masked += &secret[done..part.start()];
+        masked += &mask_all(part.as_str());
+        done = part.end();
+    }
+    masked + &mask_all(&secret[done..])
+}
+
+/// Keeps the length, the punctuation, and which characters are digits and capitals.
+fn mask_all(secret: &str) -> String {
     let mut previous = ' ';
     let stand_in = |c: char| match (std::mem::replace(&mut previous, c), c) {
         ('\\', 'n' | 'r') => c,

@@ -35,6 +35,7 @@ impl Outcome {
 }
 
 /// A call must meet every part. An empty list asks for nothing.
+#[derive(Default)]
 pub struct Filter {
     pub tools: Vec<String>,
     pub events: Vec<String>,

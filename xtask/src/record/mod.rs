@@ -4,6 +4,8 @@ mod append;
 pub mod capture;
 mod entry;
 mod filter;
+#[cfg(test)]
+mod properties;
 
 use std::collections::{BTreeMap, HashMap};
 
