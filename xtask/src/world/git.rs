@@ -24,6 +24,9 @@ pub fn isolate() {
             // SAFETY: this runs before any worker thread uses git2.
             drop(unsafe { git2::opts::set_search_path(level, "") });
         }
+        // Hashing each object again on every read would double the cost of storing a project.
+        // SAFETY: as above.
+        unsafe { git2::opts::strict_hash_verification(false) };
         // `safe.directory` went with that configuration. git2 runs nothing that a repository names.
         // SAFETY: as above.
         drop(unsafe { git2::opts::set_verify_owner_validation(false) });

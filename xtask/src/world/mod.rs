@@ -11,6 +11,7 @@ mod content;
 pub mod git;
 pub mod listing;
 mod overlay;
+mod pack;
 mod run_dir;
 mod seed;
 mod tracker;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::content::{Content, Entry, Tree, under};
-use super::{git, listing};
+use super::{git, listing, pack};
 use crate::files;
 use crate::project::{self, CONFIG_FILE, Project};
 
@@ -193,6 +193,9 @@ impl Seed {
         untracked: &BTreeSet<PathBuf>,
     ) -> Result<git2::Oid> {
         let objects = repository.odb()?;
+        // It comes before the backends on disk, whose priorities are 1 and 2.
+        objects.add_new_mempack_backend(3)?;
+        let mut stored = BTreeSet::new();
         let mut index = git2::Index::open(&self.store.join("index"))?;
         for (path, entry) in &self.project.0 {
             if untracked.contains(path) || self.excluded.contains(path) {
@@ -211,13 +214,23 @@ impl Seed {
                 Entry::File {
                     content: Content::Blob(id),
                     mode,
-                } => ((*id, objects.read_header(*id)?.0), Some(*mode)),
+                } => {
+                    stored.insert(*id);
+                    ((*id, objects.read_header(*id)?.0), Some(*mode))
+                }
             };
             index.add(&git::index_entry(path, id, size, mode))?;
         }
         let tree = repository.find_tree(index.write_tree_to(repository)?)?;
         index.write()?;
         let author = git::author()?;
-        Ok(repository.commit(None, &author, &author, git::FIRST_MESSAGE, &tree, &[])?)
+        let commit = repository.commit(None, &author, &author, git::FIRST_MESSAGE, &tree, &[])?;
+        pack::write(
+            repository,
+            commit,
+            &stored,
+            &self.store.join("objects/pack"),
+        )?;
+        Ok(commit)
     }
 }

@@ -201,6 +201,18 @@ fn a_project_of_another_kind(#[case] make: fn(&Project)) {
 }
 
 #[test]
+fn git_finds_the_repository_sound_with_files_of_any_size() {
+    let project = Project::new();
+    for size in [0, 15, 16, 2047, 2048, 70_000, 49 << 20] {
+        project.write(&format!("data/{size}"), vec![b'x'; size]);
+    }
+    assert_check(
+        project.hook(""),
+        "git fsck --full --strict; git clone -q --no-local . ~/copy; diff -r data ~/copy/data",
+    );
+}
+
+#[test]
 fn a_project_that_is_a_linked_worktree() {
     let project = Project::new();
     project
