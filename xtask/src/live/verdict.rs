@@ -67,7 +67,7 @@ fn before_tool(stage: &Stage<'_>, call: &Call, record: &Record) -> Result<Ruling
     let edits = (call.tool.iter()).any(|tool| tools::edits_files(&tool.name));
     let answered = record.withdrawn && call.event == "PermissionRequest";
     if let Some(prompt) = record.prompt.as_ref().filter(|_| !answered) {
-        return Ok(ruling("it asked", asked(setup, &prompt["request"])));
+        return Ok(ruling("it asked", asked(setup, mode, &prompt["request"])));
     }
     let meta = record.meta();
     let cause = text(&meta["permission_decision"]["reason_type"]);
@@ -105,13 +105,15 @@ fn before_tool(stage: &Stage<'_>, call: &Call, record: &Record) -> Result<Ruling
     }
 }
 
-fn asked(setup: &Setup, request: &Value) -> [Option<Reading>; 2] {
+fn asked(setup: &Setup, mode: Mode, request: &Value) -> [Option<Reading>; 2] {
     let certain = |layer| [by(Verdict::Ask, layer), None];
     match text(&request["decision_reason_type"]) {
         cause if cause == "hook" || request["hook_asked"] == true => certain(Layer::Hook),
         cause if cause == "rule" || request["matched_ask_rule"].is_object() => certain(Layer::Rule),
         "mode" => certain(Layer::Mode),
         "subcommandResults" => [Some(NEUTRAL), by_some_rule(setup, Verdict::Ask)],
+        // Plan mode also turns a hook's approval of a command into the default prompt.
+        _ if mode == Mode::Plan => [Some(NEUTRAL), by(Verdict::Ask, Layer::Mode)],
         _ => [Some(NEUTRAL), None],
     }
 }

@@ -35,6 +35,16 @@ fn a_sample_of_the_conformance_project_agrees() {
 
 #[test]
 #[ignore = "needs Claude Code: see docs/live.md"]
+fn the_permission_modes_agree() {
+    let app = repository("xtask/tests/conformance/app");
+    (Project::new().command(&["test-hooks", "--live", &claude(), "mode::"]))
+        .args(["--project", app.to_str().unwrap()])
+        .assert()
+        .success();
+}
+
+#[test]
+#[ignore = "needs Claude Code: see docs/live.md"]
 fn with_no_guard_rm_removes_nothing() {
     let project = Project::new();
     let real_shell = json!({"SHELL": "/bin/bash", "CLAUDE_CODE_SHELL": "/bin/bash", "CLAUDE_CODE_SHELL_PREFIX": "/bin/sh -c"});
@@ -163,7 +173,24 @@ fn drift_is_reported_apart_from_a_failed_expectation() {
         );
     let report = stdout(&live(&project).code(1));
     let version = regex::Regex::new(r"\d+\.\d+\.\d+").unwrap();
-    insta::assert_snapshot!(version.replace_all(&report, "N"), @"");
+    insta::assert_snapshot!(version.replace_all(&report, "N"), @r#"
+    FAIL a::wrong   scenarios/a.yaml:2
+      call      Bash: touch a   (on main)
+      expected  ask
+      got       neutral: no hook objected
+      rerun     hookproof explain 'a::wrong'
+
+    FAIL a::drifts   scenarios/a.yaml:3
+      call      Bash: touch moody   (on main)
+      drift     Claude Code and hookproof's model of it disagree
+      offline   deny by hook ("no"), 1 handler launched
+      live      Claude Code N: it asked: neutral, 1 handler launched
+      cause     Claude Code N does not act as hookproof's model of N does, or a hook answers differently from run to run
+      fix       go by the live account, and report the difference to hookproof
+      rerun     hookproof explain 'a::drifts'
+
+    0 passed, 2 failed
+    "#);
 }
 
 #[test]
@@ -182,7 +209,29 @@ fn what_cannot_be_seen_or_staged_never_passes_in_silence() {
          - {name: web, tool: WebSearch, input: {query: rust}, expect: pass}\n\
          - {name: payload, bash: ls, payload: {session_id: a}, expect: pass}",
         );
-    insta::assert_snapshot!(stdout(&live(&project).code(1)), @"");
+    insta::assert_snapshot!(stdout(&live(&project).code(1)), @r#"
+    FAIL a::unseen and wrong   scenarios/a.yaml:4
+      call      Bash: ls   (on main)
+      expected  user_sees containing "bye"
+      got       "PreToolUse:Bash says: hello"
+      cause     this fails offline, and live it holds or cannot be observed
+      fix       compare with a run without --live
+      rerun     hookproof explain 'a::unseen and wrong'
+
+    FAIL a::invalid   scenarios/a.yaml:5
+      call      Bash: {}   (on main)
+      cause     Claude Code would reject this call as invalid before any hook runs: Bash needs `command`
+      fix       correct the call's `input`
+      rerun     hookproof explain 'a::invalid'
+
+    SKIP a::unseen: all that it expects is not observable live: `user_sees`
+    SKIP a::event: it cannot be staged live: the event PreCompact cannot be brought about
+    SKIP a::mcp: it cannot be staged live: an MCP tool needs its server
+    SKIP a::web: it cannot be staged live: WebSearch reaches the network
+    SKIP a::payload: it cannot be staged live: Claude Code sets the payload's `session_id` itself
+    note: a::partly and 1 more: not observable live, and checked only offline: `user_sees`
+    1 passed, 2 failed, 5 skipped
+    "#);
 }
 
 #[test]
