@@ -19,12 +19,14 @@ const CASES: usize = 2000;
 const FEW: usize = 200;
 const ROUNDS: usize = 5;
 
+type Part = fn() -> Result<()>;
+
 fn main() -> Result<()> {
     let filters: Vec<String> = std::env::args()
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))
         .collect();
-    let parts: [(&str, fn() -> Result<()>); 7] = [
+    let parts: [(&str, Part); 7] = [
         ("small", small),
         ("large", large),
         ("many", many),
@@ -123,7 +125,7 @@ fn one() -> Result<()> {
     let built = Path::new(env!("CARGO_BIN_EXE_hookproof-guard")).with_file_name("");
     std::fs::write(
         copy.path().join("hookproof.yaml"),
-        format!("path: [{built:?}]\n"),
+        format!("only: [hooks]\npath: [{built:?}]\n"),
     )?;
     let ids = duct::cmd!(fixture::BINARY, "test-hooks", "--list", "force-push::")
         .dir(copy.path())
