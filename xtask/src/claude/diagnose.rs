@@ -8,7 +8,7 @@ use crate::text::quote;
 
 /// Text by which the last line of stderr shows that exit 2 came from an interpreter or a tool.
 /// Where `true`, it counts only in a message from a shell. `docs/faults.md` lists the same.
-const ACCIDENTS: [(&str, bool); 19] = [
+const ACCIDENTS: [(&str, bool); 20] = [
     ("Syntax error", true),
     ("syntax error", true),
     ("unexpected EOF", true),
@@ -27,7 +27,15 @@ const ACCIDENTS: [(&str, bool); 19] = [
     (": error: the following arguments are required", false),
     (": error: argument ", false),
     ("For more information, try '--help'", false),
-    ("Caused by: No such file or directory (os error 2)", false),
+    (" (os error ", false),
+    ("*** No rule to make target", false),
+];
+/// How uv starts an error of its own, on any line.
+const UV_ERRORS: [&str; 4] = [
+    "error: Failed to ",
+    "error: No interpreter found",
+    "error: Request failed",
+    "error: The requested interpreter",
 ];
 /// Tools that exit 2 on an error of their own.
 const FAILING_TOOLS: [&str; 7] = [
@@ -315,6 +323,30 @@ impl Run<'_> {
             .iter()
             .any(|(sign, needs_shell)| line.contains(sign) && (from_shell || !needs_shell))
             || FAILING_TOOLS.iter().any(|tool| line.starts_with(tool))
+            || self.is_uv_error()
+            || self.names_missing_script()
+    }
+
+    fn is_uv_error(&self) -> bool {
+        let is_error = |line: &str| UV_ERRORS.iter().any(|start| line.starts_with(start));
+        let runs_uv = |text: String| text.contains("uv run") || text.contains("uvx ");
+        self.output.stderr.lines().any(is_error) && {
+            let scripts = scripts::named_by(self.handler, self.session);
+            let texts = scripts.iter().filter_map(Script::text);
+            texts.chain([self.handler.label()]).any(runs_uv)
+        }
+    }
+
+    /// Whatever the interpreter, a script that is not there has refused nothing.
+    fn names_missing_script(&self) -> bool {
+        let stderr = &self.output.stderr;
+        let is_named = |script: &Script| {
+            let name = script.path.file_name().unwrap_or_default();
+            stderr.contains(&*name.to_string_lossy()) && !script.path.exists()
+        };
+        let signs = ["No such file", "not found", "Cannot find", "does not exist"];
+        signs.iter().any(|sign| stderr.contains(sign))
+            && (scripts::named_by(self.handler, self.session).iter()).any(is_named)
     }
 
     fn suggests_bash(&self) -> bool {
@@ -363,9 +395,21 @@ fn missing_program(line: &str) -> Option<&str> {
 
 /// Whether stderr reads as if the sandbox refused something.
 pub fn confinement_hint(stderr: &str) -> Option<Advice> {
+    let offline = [
+        "network was disabled",
+        "Network connectivity is disabled",
+        "EAI_AGAIN",
+        "Temporary failure in name resolution",
+    ];
+    if offline.iter().any(|sign| stderr.contains(sign)) {
+        return Some(Advice::new(
+            "Hooks have no network here",
+            "fetch what it needs first, by running it once or in `prepare`; or set `network: true`",
+        ));
+    }
     ["Permission denied", "EACCES", "Operation not permitted"].iter().any(|sign| stderr.contains(sign)).then(|| {
         Advice::new(
-            "The sandbox lets hooks write only inside the world, and open no socket",
+            "The sandbox lets hooks write only inside the world, and connect to no socket",
             "write under $TMPDIR or $HOME, add the folder to `writable` in hookproof.yaml, or set `network: true`",
         )
     })

@@ -9,6 +9,8 @@ use crate::project::{Config, Project};
 use crate::{claude, scenario};
 
 pub const UV_CACHE: &str = "~/.cache/uv";
+const UV_NOISE: &str =
+    r"(?m)^(Using CPython|Creating virtual environment|Installed \d+ package).*\n";
 
 const NODE: &[&str] = &[
     "node",
@@ -44,15 +46,17 @@ pub fn propose(project: &Project, survey: &Survey) -> Config {
     if !is_ours || !has_only_snapshots(&root.join(&config.snapshots)) {
         config.snapshots = free_folder(root, "snapshots");
     }
-    let by_default = match root.join("hooks/hooks.json").exists() && !survey.is_dotfiles {
+    let is_placed = survey.user_folder.as_deref() == Some(Path::new(""));
+    let by_default = match root.join("hooks/hooks.json").exists() && !is_placed {
         true => vec![PathBuf::new()],
         false => Vec::new(),
     };
     if survey.plugins != by_default {
         config.plugins = Some(survey.plugins.iter().map(|root| pattern(root)).collect());
     }
-    if survey.is_dotfiles {
-        config.place.insert("~/.claude".into(), ".".into());
+    if let Some(folder) = &survey.user_folder {
+        let source = folder.to_str().filter(|name| !name.is_empty());
+        (config.place).insert("~/.claude".into(), source.unwrap_or(".").into());
     }
     // A script may load others that lie beside it.
     let with_siblings = |path: &PathBuf| match path.parent() {
@@ -110,6 +114,8 @@ pub fn render(config: &Config) -> String {
         let entries: Vec<String> = entries.iter().map(entry).collect();
         (!entries.is_empty()).then(|| format!("{{{}}}", entries.join(", ")))
     };
+    let uv_noise = (config.writable.iter().any(|path| path == UV_CACHE))
+        .then(|| format!("[{{regex: '{UV_NOISE}', as: ''}}]"));
     let keys = [
         (
             "plugins",
@@ -119,7 +125,7 @@ pub fn render(config: &Config) -> String {
         (
             "place",
             map(&config.place),
-            "This repository is a user's Claude Code folder.",
+            "This repository holds a user's Claude Code folder.",
         ),
         (
             "include",
@@ -140,6 +146,11 @@ pub fn render(config: &Config) -> String {
             "env",
             map(&config.env),
             "Hooks have no network here, so uv uses what it has already fetched.",
+        ),
+        (
+            "redact",
+            uv_noise,
+            "uv says these things only on a first run, so they stay out of snapshots.",
         ),
     ];
     let mut text = format!(

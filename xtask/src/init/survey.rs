@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use regex::Regex;
 
-use crate::claude::{Places, Plugin, Session, Setup, scripts};
+use crate::claude::{
+    LOCAL_SETTINGS, PROJECT_SETTINGS, Places, Plugin, Session, Setup, events, scripts,
+};
 use crate::files;
 use crate::project::Project;
 use crate::world::listing;
 
-const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 const PLUGIN_MARKS: [&str; 2] = ["hooks/hooks.json", ".claude-plugin/plugin.json"];
 /// Folders whose plugins are not the project's own.
 const FOREIGN: [&str; 7] = [
@@ -27,8 +29,8 @@ pub struct Survey {
     pub setup: Setup,
     /// Plugin roots; an empty path is the project itself.
     pub plugins: Vec<PathBuf>,
-    /// The project is a ~/.claude folder kept in git.
-    pub is_dotfiles: bool,
+    /// The folder that is someone's ~/.claude, in a dotfiles repository. It may be the empty path.
+    pub user_folder: Option<PathBuf>,
     /// Settings and scripts that a world would lack, since git ignores them.
     pub ignored: BTreeSet<PathBuf>,
     /// Every word in the handlers' commands and scripts.
@@ -41,17 +43,16 @@ impl Survey {
         crate::world::git::isolate();
         let root = &project.root;
         let listed = listing::list(project)?;
-        let is_dotfiles = !root.join(".claude/settings.json").exists() && has_settings(root);
-        let plugins = match is_dotfiles {
-            true => Vec::new(),
-            false => plugin_roots(&listed.committed),
+        let user_folder = find_user_folder(root, &listed.committed);
+        let plugins = match &user_folder {
+            Some(_) => Vec::new(),
+            None => plugin_roots(&listed.committed),
         };
 
         // An empty HOME, so that the user's own settings play no part.
         let home = tempfile::tempdir().context("cannot make a temporary folder (check TMPDIR)")?;
-        let user_folder = home.path().join(".claude");
-        if is_dotfiles {
-            std::os::unix::fs::symlink(root, &user_folder)?;
+        if let Some(folder) = &user_folder {
+            std::os::unix::fs::symlink(root.join(folder), home.path().join(".claude"))?;
         }
         let session = Session {
             id: String::new(),
@@ -135,7 +136,7 @@ impl Survey {
         Ok(Self {
             setup,
             plugins,
-            is_dotfiles,
+            user_folder,
             ignored: needed,
             words,
             warnings,
@@ -143,13 +144,23 @@ impl Survey {
     }
 }
 
-fn has_settings(root: &Path) -> bool {
-    let bytes = files::read_limited(&root.join("settings.json"), 1 << 20).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    text.contains("\"hooks\"")
-        && crate::claude::events::EVENTS
-            .iter()
-            .any(|event| text.contains(event.name))
+/// The root, if it has settings.json in place of .claude/settings.json. Or else a folder whose
+/// settings.json starts, from `~/.claude`, a script that the folder holds.
+fn find_user_folder(root: &Path, listed: &BTreeSet<PathBuf>) -> Option<PathBuf> {
+    let in_home = Regex::new(r#"(?:~|HOME\}?\\?"?)/\.claude/([\w./-]+)"#).expect("a valid pattern");
+    let is_users = |folder: &&Path| {
+        let bytes = files::read_limited(&root.join(folder).join("settings.json"), 1 << 20);
+        let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned();
+        let is_root = folder.as_os_str().is_empty() && !root.join(PROJECT_SETTINGS).exists();
+        let mut named = in_home.captures_iter(&text);
+        text.contains("\"hooks\"")
+            && events::EVENTS.iter().any(|event| text.contains(event.name))
+            && (is_root || named.any(|found| listed.contains(&folder.join(&found[1]))))
+    };
+    let settings = listed.iter().filter(|path| path.ends_with("settings.json"));
+    let folders = settings.filter_map(|path| path.parent());
+    let mut folders = [Path::new("")].into_iter().chain(folders);
+    folders.find(is_users).map(Into::into)
 }
 
 fn plugin_roots(files: &BTreeSet<PathBuf>) -> Vec<PathBuf> {

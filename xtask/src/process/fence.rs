@@ -66,15 +66,10 @@ mod linux {
         AccessFs, AccessNet, CompatLevel, Compatible, NetPort, Ruleset, RulesetAttr,
         RulesetCreatedAttr, path_beneath_rules,
     };
-    use seccompiler::{
-        BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-        SeccompRule,
-    };
+    use seccompiler::SeccompCmpOp::Ne;
 
     use super::Fence;
-
-    /// The bits of a socket's type that are not flags.
-    const TYPE_MASK: i32 = 0xf;
+    use crate::process::seccomp::{all_but_streams, masked, refuse, rule};
 
     pub fn restrict(fence: &Fence) -> Result<()> {
         // A layer that does not grant `Refer` forbids every move between folders.
@@ -94,41 +89,21 @@ mod linux {
 
     /// Closes the ways onto a network that Landlock does not watch.
     fn allow_only_tcp_clients() -> Result<()> {
-        use SeccompCmpOp::{MaskedEq, Ne};
-        let wide = |value: i32| u64::from(value.unsigned_abs());
-        let rule = |conditions: &[(u8, SeccompCmpOp, i32)]| {
-            let conditions = conditions.iter().map(|(index, test, value)| {
-                SeccompCondition::new(*index, SeccompCmpArgLen::Dword, test.clone(), wide(*value))
-            });
-            SeccompRule::new(conditions.collect::<Result<_, _>>()?)
-        };
-        let mut sockets = vec![
-            rule(&[(0, Ne, libc::AF_INET)])?,
-            rule(&[(2, Ne, 0), (2, Ne, libc::IPPROTO_TCP)])?,
-        ];
-        for kind in (0..=TYPE_MASK).filter(|kind| *kind != libc::SOCK_STREAM) {
-            sockets.push(rule(&[(1, MaskedEq(wide(TYPE_MASK)), kind)])?);
-        }
+        let mut sockets = all_but_streams(libc::AF_INET)?;
+        sockets.push(rule(&[(2, Ne, 0), (2, Ne, libc::IPPROTO_TCP)])?);
         // TCP Fast Open connects without `connect`, and `listen` binds without `bind`.
         let fast_open = |index| {
             let flag = libc::MSG_FASTOPEN;
-            rule(&[(index, MaskedEq(wide(flag)), flag)]).map(|rule| vec![rule])
+            rule(&[(index, masked(flag), flag)]).map(|rule| vec![rule])
         };
-        let refused = [
+        refuse([
             (libc::SYS_socket, sockets),
             (libc::SYS_sendto, fast_open(3)?),
             (libc::SYS_sendmsg, fast_open(2)?),
             (libc::SYS_sendmmsg, fast_open(3)?),
             (libc::SYS_listen, Vec::new()),
             (libc::SYS_io_uring_setup, Vec::new()),
-        ];
-        let filter = SeccompFilter::new(
-            refused.into(),
-            SeccompAction::Allow,
-            SeccompAction::Errno(libc::EACCES.unsigned_abs()),
-            std::env::consts::ARCH.try_into()?,
-        )?;
-        Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+        ])
     }
 }
 

@@ -6,6 +6,8 @@ pub mod interrupt;
 mod jail;
 mod orphans;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod seccomp;
 mod spawn;
 
 use std::collections::BTreeMap;

@@ -100,9 +100,9 @@ mod linux {
         ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
         RulesetStatus, Scope, path_beneath_rules,
     };
-    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
     use super::{DEVICES, Policy};
+    use crate::process::seccomp;
 
     pub fn confine_thread(policy: &Policy) -> Result<bool> {
         let writing = AccessFs::from_write(ABI::V3);
@@ -128,21 +128,44 @@ mod linux {
     }
 
     fn forbid_sockets() -> Result<()> {
-        // io_uring can open a socket without the system call.
-        let calls = [libc::SYS_socket, libc::SYS_io_uring_setup];
-        let filter = SeccompFilter::new(
-            calls.into_iter().map(|call| (call, Vec::new())).collect(),
-            SeccompAction::Allow,
-            SeccompAction::Errno(libc::EACCES.unsigned_abs()),
-            std::env::consts::ARCH.try_into()?,
-        )?;
-        Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+        // tsx does not start unless it can listen on a Unix stream. Without `connect`, such a
+        // socket reaches nothing. io_uring can do both without the system calls.
+        seccomp::refuse([
+            (libc::SYS_socket, seccomp::all_but_streams(libc::AF_UNIX)?),
+            (libc::SYS_connect, Vec::new()),
+            (libc::SYS_io_uring_setup, Vec::new()),
+        ])
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_unix_socket_can_listen_in_the_world_and_reach_nothing() {
+        use std::os::unix::net::{UnixDatagram, UnixListener, UnixStream};
+        let [world, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let canary = outside.path().join("canary");
+        let _listener = UnixListener::bind(&canary).unwrap();
+        let policy = Policy {
+            writable: vec![world.path().into()],
+            network: false,
+        };
+        let confined = || {
+            Sandbox::Landlock.confine_thread(&policy).unwrap();
+            [
+                UnixListener::bind(world.path().join("own")).is_ok(),
+                UnixListener::bind(outside.path().join("own")).is_ok(),
+                UnixStream::connect(&canary).is_ok(),
+                UnixDatagram::unbound().is_ok(),
+                std::net::TcpListener::bind("127.0.0.1:0").is_ok(),
+            ]
+        };
+        let allowed = std::thread::scope(|scope| scope.spawn(confined).join().unwrap());
+        assert_eq!(allowed, [true, false, false, false, false]);
+    }
 
     #[test]
     fn a_path_stays_text_in_the_macos_profile() {

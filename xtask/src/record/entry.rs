@@ -11,6 +11,8 @@ use crate::scenario::{Call, Expect, Scenario, Verdicts, WorldSpec, write};
 use crate::text;
 
 const MAX_TITLE_CHARS: usize = 60;
+/// The keys of a tool's input that make the best title.
+const TELLING_KEYS: [&str; 4] = ["pattern", "url", "query", "description"];
 /// An upper estimate of what the comment and `expect` add to an entry's other text.
 const OVERHEAD_BYTES: usize = 140;
 
@@ -126,8 +128,9 @@ fn title(call: &Call, world: &WorldSpec) -> String {
     let subject = match (&call.tool, call.subject()) {
         (_, subject) if !subject.starts_with("{\"") && subject != "{}" => subject,
         (Some(tool), _) => {
-            let first_text = tool.input.values().find_map(Value::as_str);
-            first_text.unwrap_or_default().into()
+            let telling = TELLING_KEYS.iter().filter_map(|key| tool.input.get(*key));
+            let text = telling.chain(tool.input.values()).find_map(Value::as_str);
+            text.unwrap_or_default().into()
         }
         (None, _) => String::new(),
     };

@@ -102,9 +102,7 @@ pub fn parse(source: &str) -> Result<Node, Error> {
             let at = error.marker().byte_offset().unwrap_or(source.len());
             Error {
                 span: Some(at..at + 1),
-                ..Error::new(format!("invalid YAML: {}", error.info())).help(
-                    "indent with spaces, and quote a value that holds `: ` or starts with a symbol",
-                )
+                ..Error::new(format!("invalid YAML: {}", error.info())).help(syntax_help(source))
             }
         })?;
         builder.take(event, span)?;
@@ -117,6 +115,23 @@ pub fn parse(source: &str) -> Result<Node, Error> {
         span: 0..0,
         line: 1,
     }))
+}
+
+/// Names what text commonly brings along when it is pasted from a web page or a chat.
+fn syntax_help(source: &str) -> &'static str {
+    let opens = |start| source.lines().any(|line| line.starts_with(start));
+    if opens("```") {
+        "remove the Markdown fences (```)"
+    } else if source.contains(":\u{a0}") || opens("\u{a0}") {
+        "replace the no-break spaces (U+00A0) with ordinary ones"
+    } else if source
+        .lines()
+        .any(|line| line.trim_start().starts_with("// "))
+    {
+        "a comment starts with `#`, not `//`"
+    } else {
+        "indent with spaces, and quote a value that holds `: ` or starts with a symbol"
+    }
 }
 
 #[derive(Default)]

@@ -76,6 +76,16 @@ fn a_failure_reads_like_a_compiler_error() {
 #[case::signal("kill -SEGV $$", "crashed", "guard.sh")]
 #[case::syntax_error("if then fi", "accidental-block", "by accident")]
 #[case::grep_error("grep x no-such-file", "accidental-block", "no-such-file")]
+#[case::uv_error(
+    "echo 'error: No interpreter found for Python 4' >&2; exit 2 # as from uv run",
+    "accidental-block",
+    "No interpreter"
+)]
+#[case::os_error(
+    "echo '  cause: No such file or directory (os error 2)' >&2; exit 2",
+    "accidental-block",
+    "os error 2"
+)]
 #[case::flood("yes", "output-flood", "more than 1 MiB")]
 #[case::text_first(&format!("echo checking; echo '{DENY_JSON}'"), "output-ignored", "text before it")]
 #[case::twice(&format!("echo '{DENY_JSON}{DENY_JSON}'"), "output-invalid", "once")]

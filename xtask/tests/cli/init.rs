@@ -2,6 +2,7 @@
 
 use predicates::prelude::*;
 use predicates::str::contains;
+use rstest::rstest;
 use serde_json::json;
 
 use crate::support::{Project, command};
@@ -92,17 +93,26 @@ fn the_config_holds_what_the_hooks_need() {
     link: [node_modules, ".venv"]
     writable: [~/.cache/uv]
     env: {UV_NO_SYNC: "1", UV_OFFLINE: "1"}
+    redact: [{regex: '(?m)^(Using CPython|Creating virtual environment|Installed \d+ package).*\n', as: ''}]
     "#);
 }
 
-#[test]
-fn a_dotfiles_repository_is_placed_in_home() {
+#[rstest]
+fn a_dotfiles_repository_is_placed_in_home(
+    #[values(".", ".claude", "claude/.claude")] folder: &str,
+) {
     let project = Project::new();
     let hooks =
         json!({"PreToolUse": [{"matcher": "Bash", "hooks": [command("~/.claude/hooks/a.sh")]}]});
     project
-        .write("settings.json", json!({"hooks": hooks}).to_string())
-        .script("hooks/a.sh", "exec hookproof-guard recursive-delete");
+        .write(
+            &format!("{folder}/settings.json"),
+            json!({"hooks": hooks}).to_string(),
+        )
+        .script(
+            &format!("{folder}/hooks/a.sh"),
+            "exec hookproof-guard recursive-delete",
+        );
     project
         .run(&["init", "--pack", "recursive-delete"])
         .success();

@@ -61,6 +61,8 @@ fn a_wrong_key_gets_its_line_a_caret_and_a_suggestion() {
 #[case("- {steps: [{event: Stop}], expect: deny}", "belongs inside a step")]
 #[case("- {read: {{project}}/a}", "quote a value")]
 #[case("- {bash: 'ls}", "invalid YAML")]
+#[case("- bash: ls\n```", "Markdown fences")]
+#[case("- bash: ls\n  expect:\u{a0}deny", "no-break spaces")]
 fn a_wrong_scenario_is_refused(#[case] item: &str, #[case] words: &str) {
     project()
         .scenarios(item)
