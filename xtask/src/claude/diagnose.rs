@@ -1,52 +1,11 @@
 //! Turns what went wrong with one handler into a fault with its likely cause and fix.
 
 use super::scripts::{self, Script};
-use super::{Action, End, Handler, RawOutput, Reply, Session};
+use super::{Action, End, Handler, RawOutput, Reply, Session, stderr};
 use crate::files;
 use crate::outcome::{Advice, Fault, FaultKind};
 use crate::text::quote;
 
-/// Text by which the last line of stderr shows that exit 2 came from an interpreter or a tool.
-/// Where `true`, it counts only in a message from a shell. `docs/faults.md` lists the same.
-const ACCIDENTS: [(&str, bool); 20] = [
-    ("Syntax error", true),
-    ("syntax error", true),
-    ("unexpected EOF", true),
-    (": `", true),
-    ("Bad substitution", true),
-    ("Illegal option", true),
-    ("Illegal number", true),
-    ("parameter not set", true),
-    ("unexpected operator", true),
-    ("cannot open", true),
-    ("Can't open", true),
-    ("cannot create", true),
-    ("can't cd", true),
-    (": can't open file '", false),
-    (": error: unrecognized arguments", false),
-    (": error: the following arguments are required", false),
-    (": error: argument ", false),
-    ("For more information, try '--help'", false),
-    (" (os error ", false),
-    ("*** No rule to make target", false),
-];
-/// How uv starts an error of its own, on any line.
-const UV_ERRORS: [&str; 4] = [
-    "error: Failed to ",
-    "error: No interpreter found",
-    "error: Request failed",
-    "error: The requested interpreter",
-];
-/// Tools that exit 2 on an error of their own.
-const FAILING_TOOLS: [&str; 7] = [
-    "grep: ",
-    "jq: ",
-    "awk: ",
-    "ls: ",
-    "diff: ",
-    "sed: ",
-    "Can't open perl script",
-];
 const BASH_WORDS: [&str; 7] = [
     "[[", "source", "declare", "function", "shopt", "mapfile", "let",
 ];
@@ -162,7 +121,7 @@ impl Run<'_> {
                 (None, Some(advice)) => Some((if self.own_program_is_missing() { NotStarted } else { Crashed }, advice)),
                 (None, None) => fault(NotStarted, format!("exited {code}{said}: a program was not found or cannot be run"), "check the path and the shebang; list what it needs under `requires`"),
             },
-            End::Exit(2) if self.is_accident() => {
+            End::Exit(2) if stderr::shows_accident(&self.output.stderr, self.handler, self.session) => {
                 let cause = format!("exited 2 by accident{said}, which blocks every call");
                 let specific = self.start_trouble().or_else(|| self.reported_trouble());
                 Some((AccidentalBlock, match specific {
@@ -292,7 +251,7 @@ impl Run<'_> {
                 .find(|(device, _)| line.contains(device))?;
                 return Some(Advice::new(format!("opens {device}, which fails because Claude Code connects it to a socket"), fix));
             }
-            let program = missing_program(line)?;
+            let program = stderr::missing_program(line)?;
             Some(match BASH_WORDS.contains(&program) {
                 true => Advice::new(format!("uses `{program}`, which is bash syntax that sh lacks ({})", quote(line)), USE_BASH),
                 false => Advice::new(
@@ -310,45 +269,6 @@ impl Run<'_> {
             .any(|line| line.starts_with("/bin/sh: ") || line.contains("env: "))
     }
 
-    fn is_accident(&self) -> bool {
-        let line = self
-            .output
-            .stderr
-            .trim_end()
-            .lines()
-            .next_back()
-            .unwrap_or_default();
-        let from_shell = shell_message(line).is_some();
-        ACCIDENTS
-            .iter()
-            .any(|(sign, needs_shell)| line.contains(sign) && (from_shell || !needs_shell))
-            || FAILING_TOOLS.iter().any(|tool| line.starts_with(tool))
-            || self.is_uv_error()
-            || self.names_missing_script()
-    }
-
-    fn is_uv_error(&self) -> bool {
-        let is_error = |line: &str| UV_ERRORS.iter().any(|start| line.starts_with(start));
-        let runs_uv = |text: String| text.contains("uv run") || text.contains("uvx ");
-        self.output.stderr.lines().any(is_error) && {
-            let scripts = scripts::named_by(self.handler, self.session);
-            let texts = scripts.iter().filter_map(Script::text);
-            texts.chain([self.handler.label()]).any(runs_uv)
-        }
-    }
-
-    /// Whatever the interpreter, a script that is not there has refused nothing.
-    fn names_missing_script(&self) -> bool {
-        let stderr = &self.output.stderr;
-        let is_named = |script: &Script| {
-            let name = script.path.file_name().unwrap_or_default();
-            stderr.contains(&*name.to_string_lossy()) && !script.path.exists()
-        };
-        let signs = ["No such file", "not found", "Cannot find", "does not exist"];
-        signs.iter().any(|sign| stderr.contains(sign))
-            && (scripts::named_by(self.handler, self.session).iter()).any(is_named)
-    }
-
     fn suggests_bash(&self) -> bool {
         [
             "redirection unexpected",
@@ -360,37 +280,6 @@ impl Run<'_> {
         .iter()
         .any(|sign| self.output.stderr.contains(sign))
     }
-}
-
-/// What follows the `script: 3: ` or `script: line 3: ` with which a shell starts an error.
-fn shell_message(line: &str) -> Option<&str> {
-    let (speaker, rest) = line.split_once(": ")?;
-    let rest = rest.strip_prefix("-c: ").unwrap_or(rest);
-    let is_shell = matches!(
-        speaker.rsplit('/').next(),
-        Some("sh" | "bash" | "dash" | "zsh" | "env")
-    );
-    match rest.strip_prefix("line ").unwrap_or(rest).split_once(": ") {
-        Some((number, message)) if number.parse::<u32>().is_ok() => Some(message),
-        _ => is_shell.then_some(rest),
-    }
-}
-
-fn missing_program(line: &str) -> Option<&str> {
-    let message = shell_message(line)?;
-    let from_env = line
-        .contains("env: ")
-        .then(|| message.strip_suffix(": No such file or directory"))
-        .flatten();
-    let program = message
-        .strip_suffix(": not found")
-        .or(message.strip_suffix(": command not found"))
-        .or(from_env)?;
-    Some(
-        program
-            .trim_start_matches("exec: ")
-            .trim_matches(['\'', '‘', '’']),
-    )
 }
 
 /// Whether stderr reads as if the sandbox refused something.

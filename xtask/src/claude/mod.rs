@@ -23,6 +23,7 @@ mod select;
 mod session;
 mod settings;
 mod settings_keys;
+mod stderr;
 pub mod tools;
 mod transcript;
 mod types;

@@ -131,7 +131,7 @@ proptest! {
 
     #[test]
     fn exit_2_blocks_a_tool_call_whatever_is_printed(stdout in soup(OUTPUT)) {
-        prop_assume!(!stdout.contains("async"));
+        let stdout = stdout.replace("async", "other");
         prop_assert_eq!(read_reply(events::get("PreToolUse"), End::Exit(2), stdout).verdict, Verdict::Deny);
     }
 
