@@ -32,12 +32,11 @@ pub fn end_adopted(world: &Path, scoped: bool) -> Vec<String> {
             if !ours {
                 continue;
             }
-            let command = fs::read(format!("/proc/{}/cmdline", pid.as_raw_pid()));
-            let command = String::from_utf8_lossy(&command.unwrap_or_default()).replace('\0', " ");
+            let command = command_of(pid);
             if kill_process(pid, Signal::KILL).is_ok() {
                 // Its own children are adopted once it is gone.
                 found |= waitpid(Some(pid), WaitOptions::empty()).is_ok();
-                ended.extend((!command.is_empty()).then(|| command.trim().to_owned()));
+                ended.extend(command);
             }
         }
         if !found {
@@ -55,6 +54,29 @@ pub fn end_strays(folder: &Path) {
             _ = kill_process(pid, Signal::KILL);
         }
     }
+}
+
+/// None for a process that is ending anyway.
+fn command_of(pid: Pid) -> Option<String> {
+    const PF_EXITING: u32 = 0x4;
+    let read = |file| {
+        let bytes = fs::read(format!("/proc/{}/{file}", pid.as_raw_pid())).ok()?;
+        Some(
+            String::from_utf8_lossy(&bytes)
+                .replace('\0', " ")
+                .trim()
+                .to_owned(),
+        )
+    };
+    // In the middle of an `exec` it has a name, but no command line.
+    let name = || {
+        let stat = read("stat")?;
+        let flags: u32 = stat.rsplit_once(") ")?.1.split(' ').nth(6)?.parse().ok()?;
+        read("comm").filter(|_| flags & PF_EXITING == 0)
+    };
+    read("cmdline")
+        .filter(|line| !line.is_empty())
+        .or_else(name)
 }
 
 fn parse_pid(text: &str) -> Option<Pid> {
