@@ -24,6 +24,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r"sk-(?:ant-(?:[a-z]+[0-9]+-)?|proj-)?([A-Za-z0-9_-]{20,})",
         r"[sr]k_(?:live|test)_([A-Za-z0-9]{10,})",
         r"(?:xox[a-z]|xapp)-([A-Za-z0-9-]{10,})",
+        r"(?:bot)?[0-9]{8,10}:AA([A-Za-z0-9_-]{30,})",
         r"A[KS]IA([A-Z0-9]{16})",
         r"(?:AIza|ya29\.)([A-Za-z0-9_-]{30,})",
         r"SG\.([A-Za-z0-9_-]{16,}\.[A-Za-z0-9_-]{16,})",
@@ -37,6 +38,21 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 /// Kinds of secret. In each pattern the groups are what is replaced.
 static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
     let blank = r"[ \t]";
+    let (word, args) = (r"(?-u:\b)", r"(?:[^\n|;&]*? )?");
+    // Values that no name goes with, but that stand where a secret does.
+    let by_place = [
+        format!("{word}(?:mysql[a-z]*|mariadb) {args}-p{VALUE}"),
+        format!("{word}(?:sshpass|login) {args}-p *{VALUE}"),
+        format!(
+            "{word}(?:redis-cli {args}-a|openssl {args}-k|secret set {args}(?:-b|--body)) +{VALUE}"
+        ),
+        format!(r#"{word}curl (?:[^|;&]*? )?(?:-u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)"#),
+        format!(r"{word}(?:echo|printf) +{VALUE} *\| *{args}--(?:password-stdin|with-token)"),
+        format!("--(?:password-stdin|with-token) *<<< *{VALUE}"),
+        format!(r"(?: pass:|{word}login \S+\s+password ){VALUE}"),
+        r"[?&](?i-u:key|sig|signature|x-amz-signature)=([A-Za-z0-9%+/_=-]{12,})".into(),
+        format!("<[A-Za-z]*{SECRET_NAME}>([^<\n]+)</"),
+    ];
     [
         ("private key", r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END |\z)".into()),
         ("token", TOKEN.as_str().into()),
@@ -46,7 +62,7 @@ static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
         )),
         ("secret value", format!(r#"{SECRET_NAME}\\?["']?\]?{blank}*(?::=|=>|[:=]){blank}*{VALUE}"#)),
         ("secret value", format!(r"(?:(?:^|\s)-[a-z-]*|(?-u:\b)(?:set|ENV) +[A-Za-z0-9_.:/-]*){SECRET_NAME} +(?:-|{VALUE})")),
-        ("secret value", format!(r#"(?-u:\b)(?:mysql[a-z]*|mariadb) (?:[^\n|;&]*? )?-p{VALUE}|(?-u:\b)(?:sshpass|login) (?:[^\n|;&]*? )?-p *{VALUE}|(?-u:\b)curl (?:[^|;&]*? )?(?:-u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)"#)),
+        ("secret value", by_place.join("|")),
     ]
     .into_iter()
     .map(|(kind, pattern): (_, String)| (kind, Regex::new(&pattern).expect("a valid pattern")))
@@ -288,4 +304,58 @@ fn mask_all(secret: &str) -> String {
         _ => c,
     };
     secret.chars().map(stand_in).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    fn redacted(text: &str) -> String {
+        let mut text = text.to_owned();
+        Redactor::new(&[]).text(&mut text);
+        text
+    }
+
+    #[rstest]
+    fn a_secret_keeps_only_its_shape(
+        #[values(
+            "export KEY=\"sk-ant-api03-@@\"",
+            "GITHUB_TOKEN=ghp_@@ gh pr list",
+            "aws configure set aws_secret_access_key @",
+            "curl -H 'X-API-Key: @' -u admin:@ 'example.com?sig=@'",
+            "curl -d '{\"client_secret\":\"@\"}' example.com/bot123456789:AA@@/send",
+            "mysql -uroot -p@ db; redis-cli -a @ ping",
+            "echo @ | docker login --password-stdin",
+            "gh auth login --with-token <<< @",
+            "gh secret set NPM --body @",
+            "openssl enc -pass pass:@",
+            "redis://:@/0",
+            "machine example.com login me password @",
+            "<password>@</password>"
+        )]
+        form: &str,
+    ) {
+        let fill = |secret| form.replace('@', secret).replace("/0", "@db/0");
+        assert_eq!(
+            redacted(&fill("Qz9Wk7Pm3Xv5Lr8T")),
+            fill("Xx0Xx0Xx0Xx0Xx0X")
+        );
+    }
+
+    #[rstest]
+    fn what_only_mentions_a_secret_stays(
+        #[values(
+            "grep -rn TOKEN .env",
+            "curl -H \"Authorization: Bearer $TOKEN\" example.com?key=name",
+            "echo \"$TOKEN\" | docker login --password-stdin",
+            "API_KEY=$(cat .env) llm --max_tokens=100",
+            "git commit -m 'Fix the password reset'",
+            "mkdir -p secrets && git push -u origin task-12345678901234567890"
+        )]
+        command: &str,
+    ) {
+        assert_eq!(redacted(command), command);
+    }
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::{Policy, Sandbox};
 
 #[derive(Debug, Clone, Default)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Fence {
     pub writable: Vec<PathBuf>,
     /// Besides what is writable. Folders can be listed anywhere.

@@ -215,6 +215,7 @@ pub fn stderr(done: &Assert) -> String {
 }
 
 /// Waits until the condition holds. The limit only keeps a broken test from hanging.
+#[cfg(target_os = "linux")]
 #[track_caller]
 pub fn wait_for(condition: impl Fn() -> bool) {
     for _ in 0..6000 {
