@@ -110,7 +110,7 @@ impl Walker {
                 };
                 values.into_iter().map(turn).collect()
             }
-            Compound::Group if starts_with_read(body) => {
+            Compound::Group | Compound::Loop if starts_with_read(body) => {
                 let input = self.input();
                 let turn = |line: &str| {
                     self.scope.stdin = Some(line.into());
@@ -118,7 +118,7 @@ impl Walker {
                 };
                 input.trim_end().split(['\n', '\0']).map(turn).collect()
             }
-            Compound::Group | Compound::If => self.nodes(body),
+            Compound::Group | Compound::Loop | Compound::If => self.nodes(body),
         }
     }
 

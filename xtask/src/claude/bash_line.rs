@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::bash_complexity::{self, Unknown};
 use crate::shell::{self, Command, Part, RedirectKind, Word};
 
 /// Programs that run their arguments: the options that take a value, and the operands before the
@@ -55,8 +56,12 @@ const MAX_VALUE: usize = 4096;
 pub struct Line {
     pub text: String,
     pub commands: Vec<Simple>,
-    /// Holds something whose value cannot be told beforehand, or does not parse.
+    /// Holds a substitution, or anything else whose value cannot be told beforehand.
     pub opaque: bool,
+    /// Holds an argument that may turn out to be any words at all.
+    pub open_argument: bool,
+    /// Holds syntax that Claude Code does not follow, so that any program may be in it.
+    pub too_complex: bool,
 }
 
 #[derive(Debug, Default)]
@@ -74,6 +79,8 @@ impl Line {
             text: text.trim().into(),
             commands: Vec::new(),
             opaque: false,
+            open_argument: false,
+            too_complex: false,
         };
         let Ok(script) = shell::parse(text) else {
             let words = text.split_whitespace().map(Into::into).collect();
@@ -81,9 +88,10 @@ impl Line {
                 words,
                 ..Simple::default()
             });
-            line.opaque = true;
+            (line.opaque, line.too_complex) = (true, true);
             return line;
         };
+        line.too_complex = bash_complexity::is_too_complex(&script);
         let mut values = HashMap::from([
             ("HOME".to_owned(), home.to_string_lossy().into_owned()),
             ("PWD".to_owned(), cwd.to_string_lossy().into_owned()),
@@ -94,10 +102,21 @@ impl Line {
                 .iter()
                 .map(|word| resolve(word, &values))
                 .collect();
-            let open_heredoc = |redirect: &shell::Redirect| redirect.target.is_template;
-            line.opaque |= syntax.in_substitution
-                || resolved.contains(&None)
-                || syntax.redirects.iter().any(open_heredoc);
+            line.opaque |= syntax.in_substitution || resolved.contains(&None);
+            line.opaque |= (syntax.words.iter()).any(|word| word.text.contains("\n#"));
+            let is_unknown = |word: &&Word| resolve(word, &values).is_none();
+            for kind in syntax
+                .words
+                .iter()
+                .filter(is_unknown)
+                .map(bash_complexity::unknown)
+            {
+                line.open_argument |= kind == Unknown::Open;
+                line.too_complex |= kind == Unknown::TooComplex;
+            }
+            let mut assigned = syntax.assignments.iter().map(|(_, value)| value);
+            line.too_complex |=
+                assigned.any(|value| is_unknown(&value) && !value.variables.is_empty());
             for (name, word) in syntax
                 .assignments
                 .iter()
@@ -116,6 +135,7 @@ impl Line {
                 syntax,
             });
         }
+        line.opaque |= line.too_complex;
         line
     }
 
@@ -187,7 +207,7 @@ impl Simple {
     /// The texts that an allow rule is tried on: none where Claude Code asks in any case.
     pub fn allowable_spellings(&self) -> Vec<String> {
         let syntax = &self.syntax;
-        let nested = syntax.in_subshell || syntax.in_compound;
+        let nested = syntax.in_subshell || syntax.in_compound || syntax.in_background;
         let sets_variables = syntax
             .assignments
             .iter()

@@ -145,18 +145,14 @@ impl<'a> Permissions<'a> {
         if let Some(denied) = self.denied() {
             return denied;
         }
-        if hooks.verdict == Verdict::Ask {
-            return hooks;
-        }
-        if let Some(rule) = self.refusing_rule(Verdict::Ask) {
-            return match mode {
-                Mode::DontAsk => Decision::of_mode(
-                    Verdict::Deny,
-                    mode,
-                    &format!("refuses what {} would ask about", rule.text),
-                ),
-                _ => Decision::of_rule(rule),
-            };
+        match (self.refusing_rule(Verdict::Ask), mode) {
+            (Some(rule), Mode::DontAsk) => {
+                let why = format!("refuses what {} would ask about", rule.text);
+                return Decision::of_mode(Verdict::Deny, mode, &why);
+            }
+            _ if hooks.verdict == Verdict::Ask => return hooks,
+            (Some(rule), _) => return Decision::of_rule(rule),
+            (None, _) => {}
         }
 
         let edits = tools::edits_files(self.call.name);
@@ -272,7 +268,14 @@ impl<'a> Permissions<'a> {
             let edit_rule = edits
                 .then(|| self.path_rule(verdict, "Edit", &path))
                 .flatten();
-            return edit_rule.or_else(|| {
+            let is_all_reads =
+                |rule: &&Rule| rule.pattern.tool == "Read" && rule.pattern.specifier.is_none();
+            let unreadable = || {
+                self.rules(verdict)
+                    .find(is_all_reads)
+                    .filter(|_| denying && edits)
+            };
+            return edit_rule.or_else(unreadable).or_else(|| {
                 (denying || !edits).then(|| self.path_rule(verdict, "Read", &path))?
             });
         }
@@ -305,12 +308,10 @@ impl<'a> Permissions<'a> {
             return Some(rule);
         }
         if let Some(path) = self.call.path() {
-            let tool = if tools::edits_files(self.call.name) {
-                "Edit"
-            } else {
-                "Read"
-            };
-            return self.path_rule(Verdict::Allow, tool, &path);
+            // What may be edited may be read.
+            let reads = !tools::edits_files(self.call.name);
+            let read_rule = reads.then(|| self.path_rule(Verdict::Allow, "Read", &path));
+            return (read_rule.flatten()).or_else(|| self.path_rule(Verdict::Allow, "Edit", &path));
         }
         rules.clone().next()?;
         let Some(line) = self.call.line() else {

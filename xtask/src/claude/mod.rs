@@ -3,6 +3,7 @@
 //! It reads files but starts nothing. `docs/claude-code.md` says which rules were measured.
 
 mod agent;
+mod bash_complexity;
 mod bash_line;
 mod bash_paths;
 mod decide;

@@ -203,9 +203,9 @@ impl Pattern {
                 .strip_suffix(" *")
                 .or(specifier.strip_suffix(":*"));
             let only_a_name = program.is_some_and(|name| !name.contains([' ', '*']));
-            let unsure =
-                line.opaque && (!only_a_name || line.commands.iter().any(|c| c.unknown_program));
-            return unsure || self.finds_command(line, false);
+            let unsure = line.open_argument
+                && (!only_a_name || line.commands.iter().any(|c| c.unknown_program));
+            return unsure || line.too_complex || self.finds_command(line, false);
         }
         match (&self.path, call.path()) {
             (Some(pattern), Some(path)) => pattern.matches(&path, false),

@@ -94,8 +94,10 @@ pub enum Node {
 #[derive(Debug, Clone)]
 pub enum Compound {
     Subshell,
-    /// `{ }`, `while` or `until`, conditions included.
+    /// `{ }`.
     Group,
+    /// `while` or `until`, conditions included.
+    Loop,
     /// `if`: the body holds the conditions, and an `Arm` for each branch.
     If,
     /// `case`, with its subject and patterns. The body holds an `Arm` for each branch.
@@ -115,6 +117,8 @@ pub struct Command {
     pub assignments: Vec<(String, Word)>,
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
+    /// It ends a list that is followed by `&`.
+    pub in_background: bool,
     /// Inside `( )`. This and the next two are set in [`Script::commands`] only.
     pub in_subshell: bool,
     /// Inside `$( )`, backticks, `<( )` or `>( )`.

@@ -30,13 +30,16 @@ impl Builder {
 
     fn list(&mut self, list: &ast::CompoundList) -> Result<Vec<Node>, Error> {
         let mut nodes = Vec::new();
-        for ast::CompoundListItem(chain, _) in &list.0 {
+        for ast::CompoundListItem(chain, separator) in &list.0 {
             nodes.push(self.pipeline(&chain.first)?);
             for link in &chain.additional {
                 nodes.push(match link {
                     ast::AndOr::And(next) => self.pipeline(next)?,
                     ast::AndOr::Or(next) => Node::Fallback(Box::new(self.pipeline(next)?)),
                 });
+            }
+            if let (ast::SeparatorOperator::Async, Some(node)) = (separator, nodes.last_mut()) {
+                send_to_background(node);
             }
         }
         Ok(nodes)
@@ -98,7 +101,7 @@ impl Builder {
             CompoundCommand::WhileClause(clause) | CompoundCommand::UntilClause(clause) => {
                 let mut body = self.list(&clause.0)?;
                 body.extend(self.list(&clause.1.list)?);
-                (Compound::Group, body)
+                (Compound::Loop, body)
             }
             CompoundCommand::ForClause(clause) => {
                 let values = clause.values.iter().flatten().map(|value| self.word(value));
@@ -176,6 +179,16 @@ impl Builder {
             target,
             descriptor,
         })
+    }
+}
+
+fn send_to_background(node: &mut Node) {
+    match node {
+        Node::Simple(command) => command.in_background = true,
+        Node::Fallback(node) => send_to_background(node),
+        Node::Pipeline(nodes) | Node::Compound { body: nodes, .. } => {
+            nodes.last_mut().into_iter().for_each(send_to_background);
+        }
     }
 }
 

@@ -22,3 +22,10 @@ fn every_observed_case_agrees() {
     };
     (runner.run(&args).success()).stdout(predicates::str::ends_with(summary));
 }
+
+#[test]
+fn shell_syntax_and_overlapping_rules_agree() {
+    let project = repository("xtask/tests/conformance/more");
+    let args = ["test-hooks", "--ci", "--project", project.to_str().unwrap()];
+    Project::new().run(&args).success();
+}

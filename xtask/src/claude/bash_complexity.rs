@@ -1,0 +1,84 @@
+//! The Bash syntax that Claude Code gives up on. Every `if` then matches, and no allow rule with
+//! a pattern does.
+
+use crate::shell::{Command, Compound, Node, Part, Redirect, RedirectKind, Script, Word};
+
+pub fn is_too_complex(script: &Script) -> bool {
+    script.tree.iter().any(|node| in_structure(node, &[])) || script.commands.iter().any(in_command)
+}
+
+/// What Claude Code makes of an argument whose value is unknown.
+#[derive(PartialEq, Eq)]
+pub enum Unknown {
+    /// One piece of text, such as a commit message.
+    Text,
+    /// Any words at all.
+    Open,
+    TooComplex,
+}
+
+pub fn unknown(word: &Word) -> Unknown {
+    let is_literal = |part: &Part| matches!(part, Part::Literal { text, .. } if !text.is_empty());
+    let is_text = word.parts.iter().any(is_literal) || word.raw.starts_with("\"$(cat <<");
+    let in_text = |part: &Part| match part {
+        Part::Variable { name, quoted, .. } => *quoted && matches!(name.as_str(), "?" | "$" | "#"),
+        Part::Substitution { quoted, .. } => *quoted,
+        part => matches!(part, Part::Literal { .. }),
+    };
+    match &word.parts[..] {
+        [Part::Variable { quoted: false, .. }] => Unknown::Open,
+        parts if is_text && parts.iter().all(in_text) => Unknown::Text,
+        _ if word.variables.is_empty() => Unknown::Open,
+        _ => Unknown::TooComplex,
+    }
+}
+
+/// `looped` names the variables of the `for` loops around it.
+fn in_structure(node: &Node, looped: &[&String]) -> bool {
+    let any =
+        |nodes: &[Node], looped: &[&String]| nodes.iter().any(|node| in_structure(node, looped));
+    match node {
+        Node::Simple(command) => {
+            let mut used = command.words.iter().flat_map(|word| &word.variables);
+            used.any(|name| looped.contains(&name))
+        }
+        Node::Pipeline(stages) => any(stages, looped),
+        Node::Fallback(node) => in_structure(node, looped),
+        Node::Compound { kind, body, .. } => match kind {
+            Compound::Group | Compound::Case(_) | Compound::Function(_) => true,
+            Compound::For { variable, .. } => any(body, &[looped, &[variable]].concat()),
+            _ => any(body, looped),
+        },
+    }
+}
+
+fn in_command(command: &Command) -> bool {
+    let values = command.assignments.iter().map(|(_, value)| value);
+    let expands = |Redirect { kind, target, .. }: &Redirect| match kind {
+        RedirectKind::HereDoc | RedirectKind::HereString => target.is_template,
+        _ => target.has_substitution || !target.variables.is_empty(),
+    };
+    (command.words.first()).is_some_and(|program| program.raw.starts_with("(("))
+        || command.redirects.iter().any(expands)
+        || command.words.iter().chain(values).any(in_word)
+}
+
+fn in_word(word: &Word) -> bool {
+    let expands_braces = |text: &str| {
+        let inside = text
+            .split_once('{')
+            .and_then(|(_, rest)| rest.rsplit_once('}'));
+        inside.is_some_and(|(list, _)| list.contains(',') || list.contains(".."))
+    };
+    let is_bare = !word.raw.contains(['"', '\'']);
+    word.raw.starts_with("$'")
+        || is_bare && word.raw.contains("\\ ")
+        || !word.variables.is_empty() && word.raw.contains("${")
+        // zsh would replace it with a program's path.
+        || (word.raw.strip_prefix('=')).is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        || word.parts.iter().any(|part| match part {
+            Part::Literal { text, quoted } => !quoted && expands_braces(text),
+            Part::Process(_) | Part::Array(_) => true,
+            _ => false,
+        })
+}
