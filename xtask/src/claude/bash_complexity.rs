@@ -1,10 +1,31 @@
-//! The Bash syntax that Claude Code gives up on. Every `if` then matches, and no allow rule with
-//! a pattern does.
+//! The Bash syntax that Claude Code gives up on. Every `if` then matches, and no path rule or
+//! allow rule with a pattern does.
+
+use std::collections::HashSet;
 
 use crate::shell::{Command, Compound, Node, Part, Redirect, RedirectKind, Script, Word};
 
+const DECLARERS: [&str; 4] = ["declare", "typeset", "local", "readonly"];
+
 pub fn is_too_complex(script: &Script) -> bool {
     script.tree.iter().any(|node| in_structure(node, &[])) || script.commands.iter().any(in_command)
+}
+
+/// The words of substitutions that Claude Code takes for text: those in backticks in a heredoc.
+pub fn unseen_words(script: &Script) -> HashSet<String> {
+    let redirects = script
+        .commands
+        .iter()
+        .flat_map(|command| &command.redirects);
+    let heredocs = redirects.filter(|redirect| redirect.target.is_template);
+    let pieces = heredocs.flat_map(|heredoc| heredoc.target.raw.split('`').skip(1).step_by(2));
+    let words = pieces.flat_map(str::split_whitespace);
+    words.map(Into::into).collect()
+}
+
+/// Whether it is written with `$'…'` or `$"…"`, which Claude Code does not decode.
+pub fn has_dollar_quotes(word: &Word) -> bool {
+    word.raw.starts_with("$'") || word.raw.starts_with("$\"")
 }
 
 /// What Claude Code makes of an argument whose value is unknown.
@@ -46,6 +67,7 @@ fn in_structure(node: &Node, looped: &[&String]) -> bool {
         Node::Fallback(node) => in_structure(node, looped),
         Node::Compound { kind, body, .. } => match kind {
             Compound::Group | Compound::Case(_) | Compound::Function(_) => true,
+            Compound::For { values, .. } if values.iter().any(is_arithmetic) => true,
             Compound::For { variable, .. } => any(body, &[looped, &[variable]].concat()),
             _ => any(body, looped),
         },
@@ -58,9 +80,20 @@ fn in_command(command: &Command) -> bool {
         RedirectKind::HereDoc | RedirectKind::HereString => target.is_template,
         _ => target.has_substitution || !target.variables.is_empty(),
     };
-    (command.words.first()).is_some_and(|program| program.raw.starts_with("(("))
+    let sets_type =
+        |option: &Word| option.text.starts_with('-') && option.text.contains(['a', 'A', 'i', 'n']);
+    let declares_type = command.words.split_first().is_some_and(|(program, args)| {
+        DECLARERS.contains(&program.text.as_str()) && args.iter().any(sets_type)
+    });
+    declares_type
+        || command.words.first().is_some_and(is_arithmetic)
+        || command.assignments.iter().any(|(name, _)| name == "IFS")
         || command.redirects.iter().any(expands)
         || command.words.iter().chain(values).any(in_word)
+}
+
+fn is_arithmetic(word: &Word) -> bool {
+    word.raw.starts_with("((")
 }
 
 fn in_word(word: &Word) -> bool {
@@ -71,7 +104,7 @@ fn in_word(word: &Word) -> bool {
         inside.is_some_and(|(list, _)| list.contains(',') || list.contains(".."))
     };
     let is_bare = !word.raw.contains(['"', '\'']);
-    word.raw.starts_with("$'")
+    has_dollar_quotes(word)
         || is_bare && word.raw.contains("\\ ")
         || !word.variables.is_empty() && word.raw.contains("${")
         // zsh would replace it with a program's path.

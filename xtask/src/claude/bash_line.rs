@@ -1,10 +1,10 @@
 //! A Bash command as Claude Code's rules see it, with the same blind spots.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use super::bash_complexity::{self, Unknown};
-use crate::shell::{self, Command, Part, RedirectKind, Word};
+use super::bash_variables::Variables;
+use crate::shell::{self, Command, RedirectKind, Word};
 
 /// Programs that run their arguments: the options that take a value, and the operands before the
 /// command. Deny rules, ask rules and `if` look through all of them.
@@ -47,10 +47,6 @@ const HARMLESS_VARIABLES: [&str; 9] = [
     "NO_COLOR",
     "FORCE_COLOR",
 ];
-/// Variables whose value Claude Code does not need to know.
-const KNOWN_VARIABLES: [&str; 7] = ["HOME", "PWD", "OLDPWD", "USER", "PATH", "SHELL", "TMPDIR"];
-/// The longest value that is remembered, so that `a=$a$a` cannot fill the memory.
-const MAX_VALUE: usize = 4096;
 
 #[derive(Debug)]
 pub struct Line {
@@ -92,51 +88,55 @@ impl Line {
             return line;
         };
         line.too_complex = bash_complexity::is_too_complex(&script);
-        let mut values = HashMap::from([
-            ("HOME".to_owned(), home.to_string_lossy().into_owned()),
-            ("PWD".to_owned(), cwd.to_string_lossy().into_owned()),
-        ]);
+        let unseen = bash_complexity::unseen_words(&script);
+        let mut variables = Variables::new(cwd, home);
         for syntax in script.commands {
-            let resolved: Vec<_> = syntax
-                .words
-                .iter()
-                .map(|word| resolve(word, &values))
-                .collect();
-            line.opaque |= syntax.in_substitution || resolved.contains(&None);
-            line.opaque |= (syntax.words.iter()).any(|word| word.text.contains("\n#"));
-            let is_unknown = |word: &&Word| resolve(word, &values).is_none();
-            for kind in syntax
-                .words
-                .iter()
-                .filter(is_unknown)
-                .map(bash_complexity::unknown)
-            {
-                line.open_argument |= kind == Unknown::Open;
-                line.too_complex |= kind == Unknown::TooComplex;
+            let is_unseen =
+                |word: &Word| syntax.in_substitution && unseen.contains(word.raw.as_str());
+            if syntax.behind_keyword || syntax.words.first().is_some_and(is_unseen) {
+                line.opaque = true;
+            } else {
+                line.push(syntax, &mut variables);
             }
-            let mut assigned = syntax.assignments.iter().map(|(_, value)| value);
-            line.too_complex |=
-                assigned.any(|value| is_unknown(&value) && !value.variables.is_empty());
-            for (name, word) in syntax
-                .assignments
-                .iter()
-                .filter(|_| syntax.words.is_empty())
-            {
-                match resolve(word, &values).filter(|value| value.len() <= MAX_VALUE) {
-                    Some(value) => values.insert(name.clone(), value),
-                    None => values.remove(name),
-                };
-            }
-            line.commands.push(Simple {
-                unknown_program: resolved.first() == Some(&None),
-                words: (resolved.into_iter().zip(&syntax.words))
-                    .map(|(value, word)| value.unwrap_or_else(|| word.text.clone()))
-                    .collect(),
-                syntax,
-            });
         }
         line.opaque |= line.too_complex;
+        if !line.is_followed() {
+            for command in &mut line.commands {
+                command.words = command.unexpanded();
+            }
+        }
         line
+    }
+
+    /// Whether Claude Code works out its variables and files. If not, no path rule applies.
+    pub fn is_followed(&self) -> bool {
+        !self.too_complex && !self.open_argument
+    }
+
+    fn push(&mut self, syntax: Command, variables: &mut Variables) {
+        let mut words = Vec::new();
+        let mut unknown_program = false;
+        for word in &syntax.words {
+            let value = variables.resolve(word);
+            if value.is_none() {
+                let kind = bash_complexity::unknown(word);
+                self.opaque = true;
+                self.open_argument |= kind == Unknown::Open;
+                self.too_complex |= kind == Unknown::TooComplex;
+                unknown_program |= words.is_empty();
+            }
+            self.opaque |= word.text.contains("\n#");
+            words.push(value.unwrap_or_else(|| word.text.clone()));
+        }
+        self.opaque |= syntax.in_substitution;
+        self.too_complex |= (syntax.assignments.iter())
+            .any(|(_, value)| !value.variables.is_empty() && variables.resolve(value).is_none());
+        variables.update(&syntax);
+        self.commands.push(Simple {
+            words,
+            unknown_program,
+            syntax,
+        });
     }
 
     /// The scripts that it hands to `bash -c` or `sh -c`.
@@ -153,14 +153,26 @@ impl Line {
 }
 
 impl Simple {
+    fn unexpanded(&self) -> Vec<String> {
+        let text = |word: &Word| match bash_complexity::has_dollar_quotes(word) {
+            true => word.raw.clone(),
+            false => word.text.clone(),
+        };
+        self.syntax.words.iter().map(text).collect()
+    }
+
     /// The command, then what each wrapper runs.
     pub fn layers(&self, all_wrappers: bool) -> impl Iterator<Item = &[String]> {
+        Self::layers_of(&self.words, all_wrappers)
+    }
+
+    fn layers_of(words: &[String], all_wrappers: bool) -> impl Iterator<Item = &[String]> {
         let wrappers = &WRAPPERS[..if all_wrappers {
             WRAPPERS.len()
         } else {
             HARMLESS_WRAPPERS
         }];
-        std::iter::successors(Some(self.words.as_slice()), move |words| {
+        std::iter::successors(Some(words), move |words| {
             let (program, mut rest) = words.split_first()?;
             let (_, valued, operands) = wrappers
                 .iter()
@@ -190,7 +202,9 @@ impl Simple {
                 .collect::<Vec<_>>()
                 .join(" "),
         ];
-        for words in self.layers(true) {
+        let unexpanded =
+            (self.syntax.in_subshell || self.syntax.after_pipe).then(|| self.unexpanded());
+        for words in Self::layers_of(unexpanded.as_ref().unwrap_or(&self.words), true) {
             texts.push(words.join(" "));
             if let Some((program, args)) = words.split_first().filter(|_| by_base_name) {
                 texts.push(
@@ -232,6 +246,10 @@ impl Simple {
             .map(|redirect| redirect.target.text.as_str())
     }
 
+    pub fn is_compound_redirect(&self) -> bool {
+        self.words.is_empty() && (self.syntax.in_subshell || self.syntax.in_compound)
+    }
+
     fn as_written(&self) -> String {
         let raw: Vec<&str> = self
             .syntax
@@ -245,25 +263,4 @@ impl Simple {
 
 fn base_name(program: &str) -> &str {
     program.rsplit('/').next().unwrap_or(program)
-}
-
-fn resolve(word: &Word, values: &HashMap<String, String>) -> Option<String> {
-    let piece = |part: &Part| match part {
-        Part::Literal { text, .. } => Some(text.clone()),
-        Part::Variable {
-            name,
-            operation: None,
-            ..
-        } => {
-            let known = || {
-                KNOWN_VARIABLES
-                    .contains(&name.as_str())
-                    .then(|| format!("${name}"))
-            };
-            values.get(name).cloned().or_else(known)
-        }
-        Part::Arithmetic(inner) if inner.variables.is_empty() => Some(inner.text.clone()),
-        _ => None,
-    };
-    word.parts.iter().map(piece).collect()
 }

@@ -6,6 +6,7 @@ mod agent;
 mod bash_complexity;
 mod bash_line;
 mod bash_paths;
+mod bash_variables;
 mod decide;
 pub mod diagnose;
 mod document;

@@ -58,6 +58,10 @@ struct Stream {
     /// The closer of each open compound command.
     open: Vec<&'static str>,
     heredocs: Vec<Heredoc>,
+    /// No plain word has come since `time`.
+    timed: bool,
+    /// What the next plain word gets as its `behind_keyword`.
+    behind_keyword: bool,
 }
 
 impl Stream {
@@ -209,8 +213,14 @@ impl<'a> Lexer<'a> {
         use Expect::*;
         let raw = word.raw.as_str();
         let (opens, closes, next) = match (stream.expect, raw) {
-            (Command, "!" | "coproc") => return Ok(()),
-            (Command, "time") if self.skip_time_option() => return Ok(()),
+            (Command, "!" | "coproc") => {
+                stream.behind_keyword |= stream.timed || raw == "coproc";
+                return Ok(());
+            }
+            (Command, "time") if self.skip_time_option() => {
+                stream.timed = true;
+                return Ok(());
+            }
             (Command, "if") => (Some("fi"), false, Command),
             (Command, "{") => (Some("}"), false, Command),
             (Command, "while" | "until") => (Some("done"), false, Command),
@@ -232,14 +242,17 @@ impl<'a> Lexer<'a> {
         if closes {
             stream.open.pop_if(|top| *top == raw).ok_or(Error::Syntax)?;
         }
+        stream.behind_keyword |= stream.timed;
         stream.open.extend(opens);
         stream.expect = next;
         stream.word(if raw == "select" { "for" } else { raw }, Word::default());
         Ok(())
     }
 
-    fn plain_word(&self, stream: &mut Stream, word: Word) {
+    fn plain_word(&self, stream: &mut Stream, mut word: Word) {
         use Expect::*;
+        word.behind_keyword = std::mem::take(&mut stream.behind_keyword);
+        stream.timed = false;
         let is_descriptor = word.raw.len() < 5
             && word.raw.bytes().all(|b| b.is_ascii_digit())
             && self.rest().starts_with(['<', '>'])

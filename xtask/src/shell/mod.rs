@@ -119,6 +119,12 @@ pub struct Command {
     pub redirects: Vec<Redirect>,
     /// It ends a list that is followed by `&`.
     pub in_background: bool,
+    /// It is a stage of a pipeline, follows `&&`, or stands on either side of `||`.
+    pub is_linked: bool,
+    /// It reads a pipe.
+    pub after_pipe: bool,
+    /// It is the first command after `coproc`, or after `time` and a reserved word.
+    pub behind_keyword: bool,
     /// Inside `( )`. This and the next two are set in [`Script::commands`] only.
     pub in_subshell: bool,
     /// Inside `$( )`, backticks, `<( )` or `>( )`.
@@ -139,6 +145,8 @@ pub struct Word {
     pub has_glob: bool,
     /// The text of a heredoc whose delimiter is unquoted.
     pub is_template: bool,
+    /// The first word after `coproc`, or after `time` and a reserved word.
+    behind_keyword: bool,
     pub parts: Vec<Part>,
 }
 

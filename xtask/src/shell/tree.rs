@@ -33,13 +33,18 @@ impl Builder {
         for ast::CompoundListItem(chain, separator) in &list.0 {
             nodes.push(self.pipeline(&chain.first)?);
             for link in &chain.additional {
-                nodes.push(match link {
+                let mut node = match link {
                     ast::AndOr::And(next) => self.pipeline(next)?,
-                    ast::AndOr::Or(next) => Node::Fallback(Box::new(self.pipeline(next)?)),
-                });
+                    ast::AndOr::Or(next) => {
+                        mark_last(&mut nodes, |command| command.is_linked = true);
+                        Node::Fallback(Box::new(self.pipeline(next)?))
+                    }
+                };
+                mark(&mut node, |command| command.is_linked = true);
+                nodes.push(node);
             }
-            if let (ast::SeparatorOperator::Async, Some(node)) = (separator, nodes.last_mut()) {
-                send_to_background(node);
+            if matches!(separator, ast::SeparatorOperator::Async) {
+                mark_last(&mut nodes, |command| command.in_background = true);
             }
         }
         Ok(nodes)
@@ -50,7 +55,13 @@ impl Builder {
             return self.command(only);
         }
         let stages = pipeline.seq.iter().map(|stage| self.command(stage));
-        stages.collect::<Result<_, _>>().map(Node::Pipeline)
+        let mut stages: Vec<Node> = stages.collect::<Result<_, _>>()?;
+        for (index, stage) in stages.iter_mut().enumerate() {
+            mark(stage, |command| {
+                (command.is_linked, command.after_pipe) = (true, index > 0);
+            });
+        }
+        Ok(Node::Pipeline(stages))
     }
 
     fn command(&mut self, command: &ast::Command) -> Result<Node, Error> {
@@ -78,8 +89,9 @@ impl Builder {
             match item {
                 Item::IoRedirect(redirect) => command.redirects.push(self.redirect(redirect)?),
                 Item::AssignmentWord(_, word) if in_prefix => {
-                    let assignment = self.word(word)?.as_assignment();
-                    command.assignments.push(assignment.ok_or(Error::Syntax)?);
+                    let word = self.word(word)?;
+                    command.behind_keyword |= word.behind_keyword;
+                    (command.assignments).push(word.as_assignment().ok_or(Error::Syntax)?);
                 }
                 Item::AssignmentWord(_, word) | Item::Word(word) => {
                     command.words.push(self.word(word)?);
@@ -87,6 +99,7 @@ impl Builder {
                 Item::ProcessSubstitution(..) => return Err(Error::Syntax),
             }
         }
+        command.behind_keyword |= command.words.iter().any(|word| word.behind_keyword);
         Ok(command)
     }
 
@@ -182,13 +195,18 @@ impl Builder {
     }
 }
 
-fn send_to_background(node: &mut Node) {
+/// Changes the last simple command in a node.
+fn mark(node: &mut Node, change: impl FnOnce(&mut Command)) {
     match node {
-        Node::Simple(command) => command.in_background = true,
-        Node::Fallback(node) => send_to_background(node),
-        Node::Pipeline(nodes) | Node::Compound { body: nodes, .. } => {
-            nodes.last_mut().into_iter().for_each(send_to_background);
-        }
+        Node::Simple(command) => change(command),
+        Node::Fallback(node) => mark(node, change),
+        Node::Pipeline(nodes) | Node::Compound { body: nodes, .. } => mark_last(nodes, change),
+    }
+}
+
+fn mark_last(nodes: &mut [Node], change: impl FnOnce(&mut Command)) {
+    if let Some(node) = nodes.last_mut() {
+        mark(node, change);
     }
 }
 

@@ -1,0 +1,78 @@
+//! The values that Claude Code gives to the variables in a Bash command.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::shell::{Command, Part, Word};
+
+/// Variables whose value Claude Code does not need to know, inside a longer word.
+const KNOWN: [&str; 7] = ["HOME", "PWD", "OLDPWD", "USER", "PATH", "SHELL", "TMPDIR"];
+/// The longest value that is remembered, so that `a=$a$a` cannot fill the memory.
+const MAX_VALUE: usize = 4096;
+
+pub struct Variables {
+    given: [(&'static str, String); 2],
+    assigned: HashMap<String, String>,
+}
+
+impl Variables {
+    pub fn new(cwd: &Path, home: &Path) -> Self {
+        let given = [("HOME", home), ("PWD", cwd)];
+        Self {
+            given: given.map(|(name, path)| (name, path.to_string_lossy().into_owned())),
+            assigned: HashMap::new(),
+        }
+    }
+
+    /// The word with its variables filled in, if all of it is known.
+    pub fn resolve(&self, word: &Word) -> Option<String> {
+        let is_literal =
+            |part: &Part| matches!(part, Part::Literal { text, .. } if !text.is_empty());
+        let is_longer = word.parts.iter().any(is_literal);
+        let piece = |part: &Part| match part {
+            Part::Literal { text, .. } => Some(text.clone()),
+            Part::Variable {
+                name,
+                operation: None,
+                ..
+            } => {
+                let given = || self.given.iter().find(|(given, _)| given == name);
+                let known =
+                    || (is_longer && KNOWN.contains(&name.as_str())).then(|| format!("${name}"));
+                let value = self.assigned.get(name).or_else(|| Some(&given()?.1));
+                value.cloned().or_else(known)
+            }
+            Part::Arithmetic(inner) if inner.variables.is_empty() => Some(inner.text.clone()),
+            _ => None,
+        };
+        word.parts.iter().map(piece).collect()
+    }
+
+    /// Takes in what the command sets. Only an assignment that is sure to last is remembered.
+    pub fn update(&mut self, command: &Command) {
+        let nested = command.in_subshell || command.in_substitution || command.in_compound;
+        let lasts = !nested && !command.is_linked;
+        let assignments = match command.words.split_first() {
+            None => command.assignments.clone(),
+            Some((program, args)) if program.text == "export" => {
+                args.iter().filter_map(Word::as_assignment).collect()
+            }
+            Some((program, args)) if matches!(program.text.as_str(), "read" | "unset") => {
+                for name in args {
+                    self.assigned.remove(&name.text);
+                }
+                Vec::new()
+            }
+            Some(_) => Vec::new(),
+        };
+        for (name, word) in assignments {
+            match (self.resolve(&word)).filter(|value| lasts && value.len() <= MAX_VALUE) {
+                Some(value) => self.assigned.insert(name, value),
+                None => self.assigned.remove(&name),
+            };
+        }
+        if command.in_background {
+            self.assigned.clear();
+        }
+    }
+}
