@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use super::bash_variables::Variables;
 use crate::shell::{Command, Compound, Node, Part, Redirect, RedirectKind, Script, Word};
 
 const DECLARERS: [&str; 4] = ["declare", "typeset", "local", "readonly"];
@@ -11,7 +12,8 @@ pub fn is_too_complex(script: &Script) -> bool {
     script.tree.iter().any(|node| in_structure(node, &[])) || script.commands.iter().any(in_command)
 }
 
-/// The words of substitutions that Claude Code takes for text: those in backticks in a heredoc.
+/// The words of substitutions that Claude Code takes for text: those in backticks in a heredoc, and
+/// those in the index of an array.
 pub fn unseen_words(script: &Script) -> HashSet<String> {
     let redirects = script
         .commands
@@ -19,7 +21,13 @@ pub fn unseen_words(script: &Script) -> HashSet<String> {
         .flat_map(|command| &command.redirects);
     let heredocs = redirects.filter(|redirect| redirect.target.is_template);
     let pieces = heredocs.flat_map(|heredoc| heredoc.target.raw.split('`').skip(1).step_by(2));
-    let words = pieces.flat_map(str::split_whitespace);
+    let indexed = script
+        .commands
+        .iter()
+        .filter(|command| command.assigns_element);
+    let indexes = (indexed.flat_map(|command| &command.assignments))
+        .filter_map(|(_, value)| Some(value.text.split_once("[$(")?.1.split_once(")]")?.0));
+    let words = pieces.chain(indexes).flat_map(str::split_whitespace);
     words.map(Into::into).collect()
 }
 
@@ -38,11 +46,13 @@ pub enum Unknown {
     TooComplex,
 }
 
-pub fn unknown(word: &Word) -> Unknown {
+pub fn unknown(word: &Word, variables: &Variables) -> Unknown {
     let is_literal = |part: &Part| matches!(part, Part::Literal { text, .. } if !text.is_empty());
     let is_text = word.parts.iter().any(is_literal) || word.raw.starts_with("\"$(cat <<");
     let in_text = |part: &Part| match part {
-        Part::Variable { name, quoted, .. } => *quoted && matches!(name.as_str(), "?" | "$" | "#"),
+        Part::Variable { name, quoted, .. } => {
+            *quoted && (matches!(name.as_str(), "?" | "$" | "#") || variables.is_assigned(name))
+        }
         Part::Substitution { quoted, .. } => *quoted,
         part => matches!(part, Part::Literal { .. }),
     };
@@ -78,14 +88,23 @@ fn in_command(command: &Command) -> bool {
     let values = command.assignments.iter().map(|(_, value)| value);
     let expands = |Redirect { kind, target, .. }: &Redirect| match kind {
         RedirectKind::HereDoc | RedirectKind::HereString => target.is_template,
-        _ => target.has_substitution || !target.variables.is_empty(),
+        _ => {
+            let is_bare = |part: &Part| matches!(part, Part::Variable { quoted: false, .. });
+            target.has_substitution || in_word(target) || target.parts.iter().any(is_bare)
+        }
     };
     let sets_type =
         |option: &Word| option.text.starts_with('-') && option.text.contains(['a', 'A', 'i', 'n']);
     let declares_type = command.words.split_first().is_some_and(|(program, args)| {
         DECLARERS.contains(&program.text.as_str()) && args.iter().any(sets_type)
     });
+    // The redirects of a compound command come as a command with no words.
+    let redirects_compound = command.words.is_empty()
+        && !command.redirects.is_empty()
+        && (command.in_subshell || command.in_compound);
     declares_type
+        || redirects_compound
+        || command.assigns_element
         || command.words.first().is_some_and(is_arithmetic)
         || command.assignments.iter().any(|(name, _)| name == "IFS")
         || command.redirects.iter().any(expands)

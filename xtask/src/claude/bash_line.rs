@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::bash_complexity::{self, Unknown};
 use super::bash_variables::Variables;
-use crate::shell::{self, Command, RedirectKind, Word};
+use crate::shell::{self, Command, Redirect, RedirectKind, Word};
 
 /// Programs that run their arguments: the options that take a value, and the operands before the
 /// command. Deny rules, ask rules and `if` look through all of them.
@@ -65,8 +65,10 @@ pub struct Simple {
     /// Unquoted, with the variables that the line itself sets filled in.
     pub words: Vec<String>,
     pub syntax: Command,
+    /// The same for the target of each redirect.
+    targets: Vec<String>,
     /// The program's name comes from a variable or a substitution.
-    pub unknown_program: bool,
+    unknown_program: bool,
 }
 
 impl Line {
@@ -113,13 +115,21 @@ impl Line {
         !self.too_complex && !self.open_argument
     }
 
+    /// Whether it is one command of a known program, with no redirect, whatever its arguments hold.
+    pub fn is_one_known_program(&self) -> bool {
+        let mut outer = self.commands.iter().filter(|c| !c.syntax.in_substitution);
+        outer.next().is_some_and(|only| only.targets.is_empty())
+            && outer.next().is_none()
+            && self.commands.iter().all(|command| !command.unknown_program)
+    }
+
     fn push(&mut self, syntax: Command, variables: &mut Variables) {
         let mut words = Vec::new();
         let mut unknown_program = false;
         for word in &syntax.words {
             let value = variables.resolve(word);
             if value.is_none() {
-                let kind = bash_complexity::unknown(word);
+                let kind = bash_complexity::unknown(word, variables);
                 self.opaque = true;
                 self.open_argument |= kind == Unknown::Open;
                 self.too_complex |= kind == Unknown::TooComplex;
@@ -131,9 +141,16 @@ impl Line {
         self.opaque |= syntax.in_substitution;
         self.too_complex |= (syntax.assignments.iter())
             .any(|(_, value)| !value.variables.is_empty() && variables.resolve(value).is_none());
+        let mut targets = Vec::new();
+        for Redirect { target, .. } in &syntax.redirects {
+            let value = variables.resolve(target);
+            self.too_complex |= value.is_none() && !target.variables.is_empty();
+            targets.push(value.unwrap_or_else(|| target.text.clone()));
+        }
         variables.update(&syntax);
         self.commands.push(Simple {
             words,
+            targets,
             unknown_program,
             syntax,
         });
@@ -188,8 +205,9 @@ impl Simple {
         .take(MAX_WRAPPERS)
     }
 
-    /// The texts that a deny or ask rule, or an `if`, is tried on.
-    pub fn spellings(&self, by_base_name: bool) -> Vec<String> {
+    /// The texts that a deny or ask rule, or an `if`, is tried on. A rule also goes by the
+    /// program's base name, and does not fill in variables in a subshell or after a pipe.
+    pub fn spellings(&self, for_rule: bool) -> Vec<String> {
         let assignments = self
             .syntax
             .assignments
@@ -202,11 +220,11 @@ impl Simple {
                 .collect::<Vec<_>>()
                 .join(" "),
         ];
-        let unexpanded =
-            (self.syntax.in_subshell || self.syntax.after_pipe).then(|| self.unexpanded());
+        let unexpanded = (for_rule && (self.syntax.in_subshell || self.syntax.after_pipe))
+            .then(|| self.unexpanded());
         for words in Self::layers_of(unexpanded.as_ref().unwrap_or(&self.words), true) {
             texts.push(words.join(" "));
-            if let Some((program, args)) = words.split_first().filter(|_| by_base_name) {
+            if let Some((program, args)) = words.split_first().filter(|_| for_rule) {
                 texts.push(
                     args.iter()
                         .fold(base_name(program).to_owned(), |text, arg| text + " " + arg),
@@ -241,13 +259,9 @@ impl Simple {
             RedirectKind::Write | RedirectKind::Append => writing,
             kind => kind == RedirectKind::Read && !writing,
         };
-        (self.syntax.redirects.iter())
-            .filter(move |redirect| wanted(redirect.kind) && redirect.target.text != "/dev/null")
-            .map(|redirect| redirect.target.text.as_str())
-    }
-
-    pub fn is_compound_redirect(&self) -> bool {
-        self.words.is_empty() && (self.syntax.in_subshell || self.syntax.in_compound)
+        (self.syntax.redirects.iter().zip(&self.targets))
+            .filter(move |(redirect, target)| wanted(redirect.kind) && *target != "/dev/null")
+            .map(|(_, target)| target.as_str())
     }
 
     fn as_written(&self) -> String {

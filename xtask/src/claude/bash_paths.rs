@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::bash_line::{Line, Simple};
+use super::bash_line::Line;
 use super::tools;
 
 /// Programs whose operands are files that they read.
@@ -23,9 +23,10 @@ pub struct Touched {
 pub fn touched(line: &Line, cwd: &Path, home: &Path) -> Touched {
     let mut touched = Touched::default();
     let mut cwd = cwd.to_path_buf();
-    // The redirects of a compound command come as a command with no words, and are not seen.
-    let is_seen = |command: &&Simple| line.is_followed() && !command.is_compound_redirect();
-    for command in line.commands.iter().filter(is_seen) {
+    if !line.is_followed() {
+        return touched;
+    }
+    for command in &line.commands {
         let mut read: Vec<&str> = command.redirect_targets(false).collect();
         let mut written: Vec<&str> = command.redirect_targets(true).collect();
         let mut moved_to = None;

@@ -12,7 +12,8 @@ const MAX_VALUE: usize = 4096;
 
 pub struct Variables {
     given: [(&'static str, String); 2],
-    assigned: HashMap<String, String>,
+    /// `None` for a variable that the line sets to something that cannot be told beforehand.
+    assigned: HashMap<String, Option<String>>,
 }
 
 impl Variables {
@@ -34,13 +35,15 @@ impl Variables {
             Part::Variable {
                 name,
                 operation: None,
-                ..
+                quoted,
             } => {
                 let given = || self.given.iter().find(|(given, _)| given == name);
                 let known =
                     || (is_longer && KNOWN.contains(&name.as_str())).then(|| format!("${name}"));
-                let value = self.assigned.get(name).or_else(|| Some(&given()?.1));
-                value.cloned().or_else(known)
+                match self.assigned.get(name) {
+                    Some(value) => (value.clone()).filter(|value| *quoted || !value.is_empty()),
+                    None => given().map(|(_, value)| value.clone()).or_else(known),
+                }
             }
             Part::Arithmetic(inner) if inner.variables.is_empty() => Some(inner.text.clone()),
             _ => None,
@@ -48,28 +51,35 @@ impl Variables {
         word.parts.iter().map(piece).collect()
     }
 
-    /// Takes in what the command sets. Only an assignment that is sure to last is remembered.
+    /// Whether the line sets it, to a known value or not.
+    pub fn is_assigned(&self, name: &str) -> bool {
+        self.assigned.contains_key(name)
+    }
+
+    /// Takes in what the command sets. Only a value that is sure to last, and is the variable's
+    /// first, is remembered.
     pub fn update(&mut self, command: &Command) {
-        let nested = command.in_subshell || command.in_substitution || command.in_compound;
-        let lasts = !nested && !command.is_linked;
+        if command.in_subshell || command.in_substitution {
+            return;
+        }
+        let lasts = !command.in_compound && !command.is_linked;
         let assignments = match command.words.split_first() {
             None => command.assignments.clone(),
             Some((program, args)) if program.text == "export" => {
                 args.iter().filter_map(Word::as_assignment).collect()
             }
             Some((program, args)) if matches!(program.text.as_str(), "read" | "unset") => {
-                for name in args {
-                    self.assigned.remove(&name.text);
-                }
+                let value = (program.text == "unset" && lasts).then(String::new);
+                let names = args.iter().map(|name| (name.text.clone(), value.clone()));
+                self.assigned.extend(names);
                 Vec::new()
             }
             Some(_) => Vec::new(),
         };
         for (name, word) in assignments {
-            match (self.resolve(&word)).filter(|value| lasts && value.len() <= MAX_VALUE) {
-                Some(value) => self.assigned.insert(name, value),
-                None => self.assigned.remove(&name),
-            };
+            let value = (self.resolve(&word)).filter(|value| lasts && value.len() <= MAX_VALUE);
+            let is_first = self.assigned.get(&name).is_none_or(|old| *old == value);
+            self.assigned.insert(name, value.filter(|_| is_first));
         }
         if command.in_background {
             self.assigned.clear();

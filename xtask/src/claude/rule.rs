@@ -160,11 +160,11 @@ impl Pattern {
     }
 
     /// Whether any command in the line is covered. Rules know `/bin/rm` for `rm`; `if` does not.
-    pub(super) fn finds_command(&self, line: &Line, by_base_name: bool) -> bool {
+    pub(super) fn finds_command(&self, line: &Line, for_rule: bool) -> bool {
         let mut spellings = line
             .commands
             .iter()
-            .flat_map(|command| command.spellings(by_base_name));
+            .flat_map(|command| command.spellings(for_rule));
         self.specifier.as_ref() == Some(&line.text)
             || spellings.any(|text| self.covers_command(&text))
     }
@@ -198,13 +198,12 @@ impl Pattern {
         }
         if let Some(line) = call.line() {
             // Where part of the line cannot be known, the handler runs unless the pattern is just
-            // a program's name and every program in the line is known.
+            // a program's name and the line is one command.
             let program = specifier
                 .strip_suffix(" *")
                 .or(specifier.strip_suffix(":*"));
             let only_a_name = program.is_some_and(|name| !name.contains([' ', '*']));
-            let unsure = line.open_argument
-                && (!only_a_name || line.commands.iter().any(|c| c.unknown_program));
+            let unsure = line.open_argument && !(only_a_name && line.is_one_known_program());
             return unsure || line.too_complex || self.finds_command(line, false);
         }
         match (&self.path, call.path()) {

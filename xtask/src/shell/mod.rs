@@ -117,6 +117,8 @@ pub struct Command {
     pub assignments: Vec<(String, Word)>,
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
+    /// One of its assignments is to an element of an array, as in `a[1]=b`.
+    pub assigns_element: bool,
     /// It ends a list that is followed by `&`.
     pub in_background: bool,
     /// It is a stage of a pipeline, follows `&&`, or stands on either side of `||`.

@@ -91,7 +91,9 @@ impl Builder {
                 Item::AssignmentWord(_, word) if in_prefix => {
                     let word = self.word(word)?;
                     command.behind_keyword |= word.behind_keyword;
-                    (command.assignments).push(word.as_assignment().ok_or(Error::Syntax)?);
+                    let (name, value) = word.as_assignment().ok_or(Error::Syntax)?;
+                    command.assigns_element |= word.raw.starts_with(&format!("{name}["));
+                    command.assignments.push((name, value));
                 }
                 Item::AssignmentWord(_, word) | Item::Word(word) => {
                     command.words.push(self.word(word)?);
