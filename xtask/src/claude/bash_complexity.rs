@@ -130,6 +130,7 @@ fn in_word(word: &Word) -> bool {
         || (word.raw.strip_prefix('=')).is_some_and(|rest| rest.starts_with(char::is_alphabetic))
         || word.parts.iter().any(|part| match part {
             Part::Literal { text, quoted } => !quoted && expands_braces(text),
+            Part::Arithmetic(inner) => inner.text.contains(char::is_alphabetic),
             Part::Process(_) | Part::Array(_) => true,
             _ => false,
         })

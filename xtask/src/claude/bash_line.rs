@@ -139,8 +139,13 @@ impl Line {
             words.push(value.unwrap_or_else(|| word.text.clone()));
         }
         self.opaque |= syntax.in_substitution;
-        self.too_complex |= (syntax.assignments.iter())
-            .any(|(_, value)| !value.variables.is_empty() && variables.resolve(value).is_none());
+        self.too_complex |= syntax.assignments.iter().any(|(_, value)| {
+            let is_foreign = value
+                .variables
+                .iter()
+                .any(|name| !variables.is_assigned(name));
+            is_foreign && variables.resolve(value).is_none()
+        });
         let mut targets = Vec::new();
         for Redirect { target, .. } in &syntax.redirects {
             let value = variables.resolve(target);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::shell::{Command, Part, Word};
 
-/// Variables whose value Claude Code does not need to know, inside a longer word.
+/// Variables whose value Claude Code does not need to know, inside a longer, quoted word.
 const KNOWN: [&str; 7] = ["HOME", "PWD", "OLDPWD", "USER", "PATH", "SHELL", "TMPDIR"];
 /// The longest value that is remembered, so that `a=$a$a` cannot fill the memory.
 const MAX_VALUE: usize = 4096;
@@ -38,10 +38,17 @@ impl Variables {
                 quoted,
             } => {
                 let given = || self.given.iter().find(|(given, _)| given == name);
-                let known =
-                    || (is_longer && KNOWN.contains(&name.as_str())).then(|| format!("${name}"));
+                let known = || {
+                    (is_longer && *quoted && KNOWN.contains(&name.as_str()))
+                        .then(|| format!("${name}"))
+                };
+                // Without quotes, the shell may make any number of words of it.
+                let is_one_word = |value: &String| {
+                    *quoted
+                        || !(value.is_empty() || value.contains([' ', '\t', '\n', '*', '?', '[']))
+                };
                 match self.assigned.get(name) {
-                    Some(value) => (value.clone()).filter(|value| *quoted || !value.is_empty()),
+                    Some(value) => value.clone().filter(is_one_word),
                     None => given().map(|(_, value)| value.clone()).or_else(known),
                 }
             }
@@ -77,7 +84,9 @@ impl Variables {
             Some(_) => Vec::new(),
         };
         for (name, word) in assignments {
-            let value = (self.resolve(&word)).filter(|value| lasts && value.len() <= MAX_VALUE);
+            let is_computed = (word.parts.iter()).any(|part| matches!(part, Part::Arithmetic(_)));
+            let value = (self.resolve(&word))
+                .filter(|value| lasts && !is_computed && value.len() <= MAX_VALUE);
             let is_first = self.assigned.get(&name).is_none_or(|old| *old == value);
             self.assigned.insert(name, value.filter(|_| is_first));
         }
