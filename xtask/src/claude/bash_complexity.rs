@@ -102,7 +102,11 @@ fn in_command(command: &Command) -> bool {
     let redirects_compound = command.words.is_empty()
         && !command.redirects.is_empty()
         && (command.in_subshell || command.in_compound);
+    let has_lone_equals = command.words.split_first().is_some_and(|(program, args)| {
+        !program.raw.starts_with('[') && args.iter().any(|arg| arg.raw == "=")
+    });
     declares_type
+        || has_lone_equals
         || redirects_compound
         || command.assigns_element
         || command.words.first().is_some_and(is_arithmetic)

@@ -4,36 +4,8 @@ use std::path::Path;
 
 use super::bash_complexity::{self, Unknown};
 use super::bash_variables::Variables;
+use super::bash_wrappers::{self, Viewer};
 use crate::shell::{self, Command, Redirect, RedirectKind, Word};
-
-/// Programs that run their arguments: the options that take a value, and the operands before the
-/// command. Deny rules, ask rules and `if` look through all of them.
-const WRAPPERS: [(&str, &[&str], usize); 16] = [
-    ("timeout", &["-k", "-s", "--signal", "--kill-after"], 1),
-    ("nice", &["-n"], 0),
-    ("nohup", &[], 0),
-    ("time", &[], 0),
-    ("stdbuf", &["-i", "-o", "-e"], 0),
-    ("command", &[], 0),
-    ("builtin", &[], 0),
-    ("exec", &["-a"], 0),
-    ("env", &["-u", "-C"], 0),
-    ("sudo", &["-u", "-g", "-C", "-D", "-p"], 0),
-    ("doas", &["-u"], 0),
-    ("setsid", &[], 0),
-    ("ionice", &["-c", "-n"], 0),
-    ("flock", &["-w"], 1),
-    ("watch", &["-n"], 0),
-    (
-        "xargs",
-        &["-I", "-n", "-P", "-L", "-d", "-E", "-s", "-a"],
-        0,
-    ),
-];
-/// Allow rules and path rules look through only the first ones.
-const HARMLESS_WRAPPERS: usize = 5;
-/// A line with more wrappers in a row is not looked into further.
-const MAX_WRAPPERS: usize = 32;
 
 /// Variables that may be set in front of a command that an allow rule covers.
 const HARMLESS_VARIABLES: [&str; 9] = [
@@ -164,7 +136,7 @@ impl Line {
     /// The scripts that it hands to `bash -c` or `sh -c`.
     pub fn inner_scripts(&self) -> impl Iterator<Item = &str> {
         self.commands.iter().filter_map(|command| {
-            let (program, args) = command.layers(true).last()?.split_first()?;
+            let (program, args) = command.layers(Viewer::Rule).last()?.split_first()?;
             let takes_script =
                 |arg: &String| arg.starts_with('-') && !arg.starts_with("--") && arg.contains('c');
             let at = args.iter().position(takes_script)?;
@@ -184,30 +156,13 @@ impl Simple {
     }
 
     /// The command, then what each wrapper runs.
-    pub fn layers(&self, all_wrappers: bool) -> impl Iterator<Item = &[String]> {
-        Self::layers_of(&self.words, all_wrappers)
+    pub fn layers(&self, viewer: Viewer) -> impl Iterator<Item = &[String]> {
+        let is_hidden = viewer == Viewer::Path && self.is_behind_time_option();
+        bash_wrappers::layers(&self.words, viewer).filter(move |_| !is_hidden)
     }
 
-    fn layers_of(words: &[String], all_wrappers: bool) -> impl Iterator<Item = &[String]> {
-        let wrappers = &WRAPPERS[..if all_wrappers {
-            WRAPPERS.len()
-        } else {
-            HARMLESS_WRAPPERS
-        }];
-        std::iter::successors(Some(words), move |words| {
-            let (program, mut rest) = words.split_first()?;
-            let (_, valued, operands) = wrappers
-                .iter()
-                .find(|(name, ..)| *name == base_name(program))?;
-            while let Some(word) = rest
-                .first()
-                .filter(|word| word.starts_with('-') || word.contains('='))
-            {
-                rest = rest.get(1 + usize::from(valued.contains(&word.as_str()))..)?;
-            }
-            rest.get(*operands..).filter(|rest| !rest.is_empty())
-        })
-        .take(MAX_WRAPPERS)
+    fn is_behind_time_option(&self) -> bool {
+        (self.syntax.words.first()).is_some_and(|word| word.behind_time_option)
     }
 
     /// The texts that a deny or ask rule, or an `if`, is tried on. A rule also goes by the
@@ -227,7 +182,8 @@ impl Simple {
         ];
         let unexpanded = (for_rule && (self.syntax.in_subshell || self.syntax.after_pipe))
             .then(|| self.unexpanded());
-        for words in Self::layers_of(unexpanded.as_ref().unwrap_or(&self.words), true) {
+        let viewer = if for_rule { Viewer::Rule } else { Viewer::If };
+        for words in bash_wrappers::layers(unexpanded.as_ref().unwrap_or(&self.words), viewer) {
             texts.push(words.join(" "));
             if let Some((program, args)) = words.split_first().filter(|_| for_rule) {
                 texts.push(
@@ -249,10 +205,14 @@ impl Simple {
             .assignments
             .iter()
             .any(|(name, _)| !HARMLESS_VARIABLES.contains(&name.as_str()));
-        if nested || sets_variables || self.redirect_targets(true).next().is_some() {
+        if nested
+            || sets_variables
+            || self.is_behind_time_option()
+            || self.redirect_targets(true).next().is_some()
+        {
             return Vec::new();
         }
-        self.layers(false)
+        self.layers(Viewer::Allow)
             .map(|words| words.join(" "))
             .chain([self.as_written()])
             .collect()

@@ -5,8 +5,10 @@
 mod agent;
 mod bash_complexity;
 mod bash_line;
+mod bash_operands;
 mod bash_paths;
 mod bash_variables;
+mod bash_wrappers;
 mod decide;
 pub mod diagnose;
 mod document;

@@ -62,6 +62,8 @@ struct Stream {
     timed: bool,
     /// What the next plain word gets as its `behind_keyword`.
     behind_keyword: bool,
+    /// The same for `behind_time_option`.
+    behind_time_option: bool,
 }
 
 impl Stream {
@@ -217,7 +219,7 @@ impl<'a> Lexer<'a> {
                 stream.behind_keyword |= stream.timed || raw == "coproc";
                 return Ok(());
             }
-            (Command, "time") if self.skip_time_option() => {
+            (Command, "time") if self.skip_time_option(stream) => {
                 stream.timed = true;
                 return Ok(());
             }
@@ -252,6 +254,7 @@ impl<'a> Lexer<'a> {
     fn plain_word(&self, stream: &mut Stream, mut word: Word) {
         use Expect::*;
         word.behind_keyword = std::mem::take(&mut stream.behind_keyword);
+        word.behind_time_option = std::mem::take(&mut stream.behind_time_option);
         stream.timed = false;
         let is_descriptor = word.raw.len() < 5
             && word.raw.bytes().all(|b| b.is_ascii_digit())
@@ -275,9 +278,10 @@ impl<'a> Lexer<'a> {
     }
 
     /// Skips the `-p` of the `time` keyword. False when the options are those of the program.
-    fn skip_time_option(&mut self) -> bool {
+    fn skip_time_option(&mut self, stream: &mut Stream) -> bool {
         self.skip_blanks();
-        self.eat("-p ") || !self.rest().starts_with('-')
+        stream.behind_time_option = self.eat("-p ");
+        stream.behind_time_option || !self.rest().starts_with('-')
     }
 
     fn heredoc(&mut self, stream: &mut Stream, operator: &str) -> Result<(), Error> {

@@ -149,6 +149,8 @@ pub struct Word {
     pub is_template: bool,
     /// The first word after `coproc`, or after `time` and a reserved word.
     behind_keyword: bool,
+    /// The first word after `time -p`.
+    pub behind_time_option: bool,
     pub parts: Vec<Part>,
 }
 
