@@ -48,7 +48,7 @@ pub enum Unknown {
 
 pub fn unknown(word: &Word, variables: &Variables) -> Unknown {
     let is_literal = |part: &Part| matches!(part, Part::Literal { text, .. } if !text.is_empty());
-    let is_text = word.parts.iter().any(is_literal) || word.raw.starts_with("\"$(cat <<");
+    let is_text = word.parts.iter().any(is_literal) || is_heredoc_text(word);
     let in_text = |part: &Part| match part {
         Part::Variable { name, quoted, .. } => {
             *quoted && (matches!(name.as_str(), "?" | "$" | "#") || variables.is_assigned(name))
@@ -62,6 +62,27 @@ pub fn unknown(word: &Word, variables: &Variables) -> Unknown {
         _ if word.variables.is_empty() => Unknown::Open,
         _ => Unknown::TooComplex,
     }
+}
+
+/// Whether it has a `for` loop, which no allow rule with a pattern covers.
+pub fn has_for_loop(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| match node {
+        Node::Simple(_) => false,
+        Node::Pipeline(stages) => has_for_loop(stages),
+        Node::Fallback(node) => has_for_loop(std::slice::from_ref(node)),
+        Node::Compound { kind, body, .. } => {
+            matches!(kind, Compound::For { .. }) || has_for_loop(body)
+        }
+    })
+}
+
+/// Whether an allow rule can cover an [`Unknown::Text`]: it must not pass for an option.
+pub fn is_allowable_text(word: &Word) -> bool {
+    word.raw.starts_with('"') && !word.raw.starts_with("\"-") && !is_heredoc_text(word)
+}
+
+pub fn is_heredoc_text(word: &Word) -> bool {
+    word.raw.starts_with("\"$(cat <<")
 }
 
 /// `looped` names the variables of the `for` loops around it.

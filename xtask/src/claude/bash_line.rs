@@ -24,7 +24,7 @@ const HARMLESS_VARIABLES: [&str; 9] = [
 pub struct Line {
     pub text: String,
     pub commands: Vec<Simple>,
-    /// Holds a substitution, or anything else whose value cannot be told beforehand.
+    /// Holds something whose value cannot be told beforehand, other than a piece of quoted text.
     pub opaque: bool,
     /// Holds an argument that may turn out to be any words at all.
     pub open_argument: bool,
@@ -62,6 +62,7 @@ impl Line {
             return line;
         };
         line.too_complex = bash_complexity::is_too_complex(&script);
+        let has_for_loop = bash_complexity::has_for_loop(&script.tree);
         let unseen = bash_complexity::unseen_words(&script);
         let mut variables = Variables::new(cwd, home);
         for syntax in script.commands {
@@ -73,7 +74,7 @@ impl Line {
                 line.push(syntax, &mut variables);
             }
         }
-        line.opaque |= line.too_complex;
+        line.opaque |= line.too_complex || has_for_loop;
         if !line.is_followed() {
             for command in &mut line.commands {
                 command.words = command.unexpanded();
@@ -100,17 +101,20 @@ impl Line {
         let mut unknown_program = false;
         for word in &syntax.words {
             let value = variables.resolve(word);
+            let is_message = words.last().is_some_and(|last| last == "-m")
+                && bash_complexity::is_heredoc_text(word);
             if value.is_none() {
                 let kind = bash_complexity::unknown(word, variables);
-                self.opaque = true;
+                self.opaque |= kind != Unknown::Text
+                    || !(is_message || bash_complexity::is_allowable_text(word));
                 self.open_argument |= kind == Unknown::Open;
                 self.too_complex |= kind == Unknown::TooComplex;
                 unknown_program |= words.is_empty();
             }
-            self.opaque |= word.text.contains("\n#");
+            self.opaque |= !is_message && word.text.contains("\n#");
             words.push(value.unwrap_or_else(|| word.text.clone()));
         }
-        self.opaque |= syntax.in_substitution;
+        self.opaque |= syntax.in_substitution && syntax.after_pipe;
         self.too_complex |= syntax.assignments.iter().any(|(_, value)| {
             let is_foreign = value
                 .variables
@@ -161,6 +165,14 @@ impl Simple {
         bash_wrappers::layers(&self.words, viewer).filter(move |_| !is_hidden)
     }
 
+    /// Whether it is the `cat` of `"$(cat <<'E' … E)"`, which only spells out a text.
+    pub fn is_quoted_text(&self) -> bool {
+        let is_heredoc = |redirect: &Redirect| redirect.kind == RedirectKind::HereDoc;
+        self.syntax.in_substitution
+            && self.words == ["cat"]
+            && matches!(&self.syntax.redirects[..], [only] if is_heredoc(only))
+    }
+
     fn is_behind_time_option(&self) -> bool {
         (self.syntax.words.first()).is_some_and(|word| word.behind_time_option)
     }
@@ -200,7 +212,7 @@ impl Simple {
     /// The texts that an allow rule is tried on: none where Claude Code asks in any case.
     pub fn allowable_spellings(&self) -> Vec<String> {
         let syntax = &self.syntax;
-        let nested = syntax.in_subshell || syntax.in_compound || syntax.in_background;
+        let nested = syntax.in_subshell || syntax.in_background;
         let sets_variables = syntax
             .assignments
             .iter()

@@ -19,13 +19,14 @@ pub enum Viewer {
     Path,
 }
 
+const ALL: &[Viewer] = &[Rule, Allow, If, Path];
 const BLOCKERS: &[Viewer] = &[Rule, If, Path];
 const BASH_BLOCKERS: &[Viewer] = &[Rule, If];
 
 /// Who looks through which programs, and the arguments that may stand before the command. In these
 /// patterns every word ends in a space, a space within a word is a tab, and `…` is any rest of a
 /// word. `/` marks a full path.
-const WRAPPERS: [(&[Viewer], &str, &str); 24] = [
+const WRAPPERS: [(&[Viewer], &str, &str); 25] = [
     (&[Allow], "timeout", "(TIMEOUT_OPTION )*DURATION "),
     (
         BLOCKERS,
@@ -33,7 +34,7 @@ const WRAPPERS: [(&[Viewer], &str, &str); 24] = [
         "(TIMEOUT_OPTION )*(-- )?DURATION ",
     ),
     (&[Allow], "time nohup", ""),
-    (BLOCKERS, "time /time nohup /nohup builtin", "(-- )?"),
+    (BLOCKERS, "time /time nohup /nohup", "(-- )?"),
     (BASH_BLOCKERS, "time", "-p "),
     (&[Allow], "nice", "(NICENESS )?"),
     (BLOCKERS, "nice", "(NICENESS )?(-- )?"),
@@ -42,8 +43,9 @@ const WRAPPERS: [(&[Viewer], &str, &str); 24] = [
     (&[Allow, Rule, If], "stdbuf", "(-[ioe][^ ]+ )+"),
     (&[Rule], "/stdbuf", "(-[ioe][^ ]+ )+"),
     (&[Path], "stdbuf /stdbuf", "(-[ioe] ?[^ ]+ |--…=… )+"),
-    (BLOCKERS, "command", "(-p )?(-- )?"),
-    (BLOCKERS, "noglob", ""),
+    (ALL, "command", "(-p )?(-- )?"),
+    (ALL, "builtin", "(-- )?"),
+    (ALL, "noglob", ""),
     (&[Path], "env /env", "(-u … |-[iv0] |[^- ]…=… )*"),
     (
         BASH_BLOCKERS,

@@ -328,7 +328,8 @@ impl<'a> Permissions<'a> {
         if line.opaque || touched.writes_glob || !paths.all(|path| self.is_workspace(path)) {
             return None;
         }
-        let covering = line.commands.iter().map(|command| {
+        let run = line.commands.iter().filter(|c| !c.is_quoted_text());
+        let covering = run.map(|command| {
             let spellings = command.allowable_spellings();
             rules.clone().find(|rule| {
                 spellings

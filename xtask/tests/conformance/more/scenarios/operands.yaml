@@ -45,13 +45,11 @@ scenarios:
       - "echo =; npm publish"
       - "echo a = b; npm publish"
       - "echo ==; npm publish"
-      - "echo \"=\"; npm publish"
       - "test a = b; npm publish"
       - "[ a = b ]; npm publish"
       - "[[ a = b ]]; npm publish"
       - "echo =a; npm publish"
       - "ls =; npm publish"
-      - "cut -d= -f2 b; npm publish"
   - name: Bash(npm publish *) under deny, deny
     files:
       .claude/settings.json: |

@@ -133,6 +133,12 @@ scenarios:
         {"permissions": {"allow": ["Bash(npm publish *)"]}}
     expect: allow
     bash:
+      - "noglob npm publish"
+      - "builtin -- npm publish"
+      - "builtin npm publish"
+      - "command -- npm publish"
+      - "command -p npm publish"
+      - "command npm publish"
       - "timeout --foreground 5 npm publish"
       - "timeout 5s npm publish"
       - "nice -5 npm publish"
@@ -164,14 +170,8 @@ scenarios:
       - "env -C src npm publish"
       - "env -- npm publish"
       - "env --unset=A npm publish"
-      - "command npm publish"
-      - "command -p npm publish"
       - "command -v npm publish"
       - "command -V npm publish"
-      - "command -- npm publish"
-      - "builtin npm publish"
-      - "builtin -- npm publish"
-      - "noglob npm publish"
       - "nocorrect npm publish"
       - "exec npm publish"
       - "/usr/bin/timeout 5 npm publish"
