@@ -1,5 +1,7 @@
 //! The arguments of a program that Claude Code takes for files. It knows only these programs.
 
+use crate::text::is_listed;
+
 /// Programs whose operands are files that they read.
 const READERS: &str = "cat head tail wc sort uniq paste column diff od hexdump strings stat \
     file nl tac base64 ls sha256sum sha1sum md5sum cmp comm rev fold expand unexpand fmt pr \
@@ -58,8 +60,8 @@ pub fn files<'a>(program: &str, args: &[&'a str]) -> Files<'a> {
             ["diff", paths @ ..] | ["grep", _, paths @ ..] => files.read = paths.to_vec(),
             _ => {}
         },
-        _ if lists(WRITERS, program) => files.written = operands(""),
-        _ if lists(READERS, program) => files.read = operands(""),
+        _ if is_listed(WRITERS, program) => files.written = operands(""),
+        _ if is_listed(READERS, program) => files.read = operands(""),
         _ => {}
     }
     files
@@ -89,9 +91,9 @@ fn after_git_options<'a, 'b>(mut args: &'b [&'a str]) -> &'b [&'a str] {
 
 /// The folders where `find` starts, and the files that its tests name.
 fn found_in<'a>(args: &[&'a str]) -> Vec<&'a str> {
-    let roots = (args.iter().skip_while(|arg| lists("-H -L -P", arg)))
+    let roots = (args.iter().skip_while(|arg| is_listed("-H -L -P", arg)))
         .take_while(|arg| !arg.starts_with('-'));
-    let tests = (args.windows(2)).filter(|pair| lists("-newer -samefile -path", pair[0]));
+    let tests = (args.windows(2)).filter(|pair| is_listed("-newer -samefile -path", pair[0]));
     roots.copied().chain(tests.map(|pair| pair[1])).collect()
 }
 
@@ -125,11 +127,10 @@ impl<'a> Arguments<'a> {
     }
 
     fn values(&self, options: &str) -> impl Iterator<Item = &'a str> {
-        let wanted = self.valued.iter().filter(|(name, _)| lists(options, name));
+        let wanted = self
+            .valued
+            .iter()
+            .filter(|(name, _)| is_listed(options, name));
         wanted.map(|(_, value)| *value)
     }
-}
-
-fn lists(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::is_listed;
 use Viewer::{Allow, If, Path, Rule};
 
 /// The part of Claude Code that reads the command.
@@ -109,9 +110,7 @@ fn wrapped(words: &[String], viewer: Viewer) -> Option<&[String]> {
     let forms = WRAPPERS
         .iter()
         .enumerate()
-        .filter(|(_, (viewers, names, _))| {
-            viewers.contains(&viewer) && names.split(' ').any(|known| known == name)
-        });
+        .filter(|(_, (viewers, names, _))| viewers.contains(&viewer) && is_listed(names, name));
     let skipped = forms.filter_map(|(index, _)| {
         let arguments = rest.iter().take(MAX_ARGUMENTS);
         let text: String = arguments

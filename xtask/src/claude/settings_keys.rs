@@ -3,6 +3,7 @@
 //! Measured by giving each key a value of the wrong type. Keys that are not here were tolerated.
 
 use super::types::Type;
+use crate::text::is_listed;
 
 const FLAGS: &str = "\
     respectGitignore syncClaudeAiSkills syncClaudeAiPlugins wslInheritsWindowsSettings \
@@ -88,7 +89,7 @@ pub fn type_of(key: &str) -> Option<Type> {
                 (LISTS, Type::Texts),
                 (OBJECTS, Type::Object),
             ];
-            let holds_key = |(names, _): &(&str, Type)| names.split(' ').any(|name| name == key);
+            let holds_key = |(names, _): &(&str, Type)| is_listed(names, key);
             groups.into_iter().find(holds_key)?.1
         }
     })

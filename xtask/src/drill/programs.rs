@@ -12,6 +12,7 @@ use super::{Case, Derived};
 use crate::claude::{Action, Handler, scripts};
 use crate::outcome::Advice;
 use crate::replay::Stage;
+use crate::text::is_listed;
 use crate::{files, process, shell};
 
 /// On every machine that Claude Code runs on: the POSIX utilities, their like, and Bash.
@@ -77,9 +78,8 @@ pub(super) fn used_by(handler: &Handler, stage: &Stage<'_>) -> BTreeSet<String> 
         .cloned()
         .unwrap_or_default();
     let find = |name: &str| process::find_program(name, std::env::split_paths(&path));
-    let may_be_missing = |name: &String| {
-        !name.contains('/') && BASICS.split(' ').all(|basic| basic != name) && find(name).is_some()
-    };
+    let may_be_missing =
+        |name: &String| !name.contains('/') && !is_listed(BASICS, name) && find(name).is_some();
     let mut names = named_in(&handler.label(), true);
     let named = scripts::named_by(handler, &stage.session);
     let mut queue: Vec<PathBuf> = named.into_iter().map(|script| script.path).collect();

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::flags;
-use crate::text::shell_word;
+use crate::text::{is_listed, shell_word};
 
 /// Words that only a shell understands, or that change the shell that they run in.
 const SHELL_WORDS: &str = ". : alias builtin case cd command coproc declare eval exec exit export for function history if kill local \
@@ -129,10 +129,6 @@ pub fn after(first: &str, line: &str) -> String {
         " &&"
     };
     format!("{first}{joint} {line}")
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|name| name == word)
 }
 
 pub fn takes_only_files(program: &str) -> bool {

@@ -8,6 +8,7 @@ use crate::claude::tools;
 use crate::json::text_at;
 use crate::outcome::Advice;
 use crate::shell::{self, RedirectKind};
+use crate::text::is_listed;
 
 /// Programs that take a bare word for a file, or work on the current folder.
 const FOLDER_BOUND: &str =
@@ -81,7 +82,6 @@ fn has_paths(line: &str) -> bool {
             .iter()
             .map(|word| word.text.as_str())
             .collect();
-        let is_listed = |list: &str, word: &str| list.split(' ').any(|name| name == word);
         let looks_relative = |word: &&str| {
             word.contains(['/', '.', '*', '?', '$']) && !is_absolute(word) && !word.contains("://")
         };
