@@ -20,6 +20,16 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// Resolves `~`, `..` and a relative path, but no symlink.
+pub fn absolute(path: &str, cwd: &Path, home: &Path) -> PathBuf {
+    normalize(&match path.strip_prefix('~') {
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => {
+            home.join(rest.trim_start_matches('/'))
+        }
+        _ => cwd.join(path),
+    })
+}
+
 /// Whether the path is relative and stays under the folder that it starts from.
 pub fn stays_inside(path: &Path) -> bool {
     path.is_relative() && !normalize(path).starts_with("..")

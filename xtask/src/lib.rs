@@ -10,14 +10,14 @@
 //! ```
 
 mod audit;
-mod claude;
 mod commands;
 mod diff;
 mod drill;
 mod files;
+mod hosts;
 mod init;
 mod json;
-mod live;
+
 mod logs;
 mod outcome;
 mod process;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::claude::Origin;
+use crate::hosts::claude::settings::document::Origin;
 use crate::outcome::Finding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

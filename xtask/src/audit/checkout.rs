@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::claude::{LOCAL_SETTINGS, PROJECT_SETTINGS, Places, Session, Setup, scripts};
 use crate::files;
+use crate::hosts::claude::hooks::scripts;
+use crate::hosts::claude::session::state::{Places, Session};
+use crate::hosts::claude::settings::setup::{LOCAL_SETTINGS, PROJECT_SETTINGS, Setup};
 use crate::project::Project;
 
 /// The project with its ignored and personal parts of the set-up included in its worlds.

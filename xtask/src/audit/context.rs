@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::subagents::READ_ONLY;
 use super::{Check, Subject, dead};
-use crate::claude::{Document, Origin, frontmatter, read_text, tool_list};
 use crate::files;
+use crate::hosts::claude::settings::agent::{frontmatter, tool_list};
+use crate::hosts::claude::settings::document::{Document, Origin, read_text};
 use crate::outcome::Finding;
 
 const MAX_LINES: usize = 200;

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Check, Report, Subject};
-use crate::claude::{Action, Handler};
+use crate::hosts::claude::settings::handler::{Action, Handler};
 use crate::outcome::Outcome;
 use crate::project::{Budget, CONFIG_FILE};
 

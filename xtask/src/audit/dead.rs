@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::checkout::Standing;
 use super::{Check, Report, Subject};
-use crate::claude::scripts::{self, Script};
-use crate::claude::{Handler, Problem, diagnose};
 use crate::files;
+use crate::hosts::claude::hooks::diagnose;
+use crate::hosts::claude::hooks::scripts::{self, Script};
+use crate::hosts::claude::settings::document::Problem;
+use crate::hosts::claude::settings::handler::Handler;
 use crate::outcome::{Advice, Finding};
 
 const INTERPRETERS: [&str; 15] = [

@@ -1,7 +1,9 @@
 //! What the rules and hooks leave open: Bash, other people's checkouts, and MCP servers.
 
 use super::{Check, Subject, dead, probes};
-use crate::claude::{Document, LOCAL_SETTINGS, PROJECT_SETTINGS, Rule};
+use crate::hosts::claude::rules::rule::Rule;
+use crate::hosts::claude::settings::document::Document;
+use crate::hosts::claude::settings::setup::{LOCAL_SETTINGS, PROJECT_SETTINGS};
 use crate::outcome::{Finding, Verdict};
 
 pub fn check(subject: &Subject<'_>, findings: &mut Vec<Finding>) {

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Check, Report, Subject, probes};
-use crate::claude::{Handler, events};
+use crate::hosts::claude::events;
+use crate::hosts::claude::settings::handler::Handler;
 use crate::logs::Logged;
 use crate::outcome::Finding;
 use crate::text;

@@ -20,11 +20,15 @@ pub use cost::{Cost, Costs};
 pub use history::History;
 pub use packs::PackCoverage;
 
-use crate::claude::{Handler, Plugin, Session, Setup, scripts};
+use crate::hosts::claude::hooks::scripts;
+use crate::hosts::claude::session::state::Session;
+use crate::hosts::claude::settings::handler::Handler;
+use crate::hosts::claude::settings::setup::Setup;
 use crate::outcome::Finding;
 use crate::project::Project;
 use crate::replay::{Play, Replay};
 use crate::scenario::{Placeholders, Scenario, WorldSpec};
+use crate::world::layout::Plugin;
 use checkout::Checkout;
 
 /// A set-up as Claude Code would load it, and the real checkout that it came from.

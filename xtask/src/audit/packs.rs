@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::cost::Meter;
 use super::{Check, Subject};
-use crate::claude;
+use crate::hosts::claude;
 use crate::outcome::{FaultKind, Finding, Layer, Outcome, Verdict};
 use crate::replay::Play;
 use crate::scenario::{self, Scenario, packs::PACKS};

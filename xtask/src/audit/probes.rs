@@ -4,9 +4,13 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Check, Report, Subject, dead};
-use crate::claude::{
-    self, Action, Handler, Occasion, Session, ToolUse, events, payload, scripts, tools,
-};
+use crate::files;
+use crate::hosts::claude::hooks::select::Occasion;
+use crate::hosts::claude::hooks::{payload, scripts};
+use crate::hosts::claude::rules::rule::ToolUse;
+use crate::hosts::claude::session::state::Session;
+use crate::hosts::claude::settings::handler::{Action, Handler};
+use crate::hosts::claude::{self, events, tools};
 use crate::json::Object;
 use crate::outcome::{FaultKind, Outcome};
 use crate::replay::Play;
@@ -183,7 +187,7 @@ pub fn started_by<'s>(
     let (names, places) = (&subject.names, &subject.session.places);
     let cwd = names.fill(world.cwd.as_deref().unwrap_or_default());
     let session = Session {
-        cwd: tools::absolute(&cwd, &places.project, &places.home),
+        cwd: files::absolute(&cwd, &places.project, &places.home),
         agent: world.agent.clone(),
         ..subject.session.clone()
     };
@@ -209,7 +213,7 @@ pub fn started_by<'s>(
         tool: tool.as_ref(),
         session: &session,
     };
-    let selection = claude::select(&subject.setup, &occasion).into_iter();
+    let selection = claude::hooks::select::select(&subject.setup, &occasion).into_iter();
     selection
         .filter(|(_, miss)| miss.is_none())
         .map(|(handler, _)| handler)

@@ -7,8 +7,8 @@ use ignore::gitignore::GitignoreBuilder;
 
 use super::checkout::Standing;
 use super::{Check, Subject};
-use crate::claude::Origin;
 use crate::files;
+use crate::hosts::claude::settings::document::Origin;
 use crate::logs::Redactor;
 use crate::outcome::Finding;
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::{Check, Subject};
-use crate::claude::Agent;
+use crate::hosts::claude::settings::agent::Agent;
 use crate::outcome::{Finding, Verdict};
 use crate::replay::Play;
 use crate::scenario::{Call, Expect, Scenario, WorldSpec, write};

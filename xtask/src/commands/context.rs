@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::claude;
+use crate::hosts::claude;
 use crate::logs::{self, Logged, Stats};
 use crate::outcome::Outcome;
 use crate::process::interrupt;

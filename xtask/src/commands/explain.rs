@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
-use crate::claude;
+use crate::hosts::claude;
 use crate::outcome::Status;
 use crate::project::Project;
 use crate::replay::Options;

@@ -9,13 +9,14 @@ use serde_json::json;
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::select::{Selection, Shard};
-use crate::live::Live;
+use crate::hosts::claude;
+use crate::hosts::claude::live::Live;
 use crate::outcome::{Advice, Failure, FailureKind, Outcome, Status};
 use crate::replay::Options;
 use crate::report::{self, Run};
 use crate::scenario::Scenario;
 use crate::snapshot::{self, Coverage, Snapshots};
-use crate::{claude, files, text};
+use crate::{files, text};
 
 #[derive(clap::Args)]
 pub struct Args {

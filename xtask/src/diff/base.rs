@@ -7,13 +7,14 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 
 use super::{Kind, Revision};
+use crate::files;
+use crate::hosts::claude;
 use crate::outcome::Finding;
 use crate::process::interrupt;
 use crate::project::{CONFIG_FILE, CONFIG_FILES, Config, Project};
 use crate::replay::{Options, Replay};
 use crate::scenario::{self, Suite};
 use crate::world::{RunDir, listing};
-use crate::{claude, files};
 
 pub struct Base {
     project: Project,

@@ -6,7 +6,9 @@ use anyhow::Result;
 use indexmap::IndexMap;
 
 use super::Kind;
-use crate::claude::{Handler, Origin, Rule};
+use crate::hosts::claude::rules::rule::Rule;
+use crate::hosts::claude::settings::document::Origin;
+use crate::hosts::claude::settings::handler::Handler;
 use crate::outcome::{Finding, Verdict};
 use crate::process::interrupt;
 use crate::replay::Replay;

@@ -3,7 +3,7 @@
 use super::case::set_input;
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::claude::events;
+use crate::hosts::claude::events;
 use crate::json::text_at;
 use crate::outcome::Advice;
 use crate::scenario::{Call, Turn};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::programs;
-use crate::claude::{Origin, scripts};
+use crate::hosts::claude::hooks::scripts;
+use crate::hosts::claude::settings::document::Origin;
 use crate::json::text_at;
 use crate::outcome::{Layer, Outcome, StepOutcome, Verdict};
 use crate::replay::{Replay, Stage};

@@ -9,7 +9,8 @@ use regex::Regex;
 
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::claude::{Action, Handler, scripts};
+use crate::hosts::claude::hooks::scripts;
+use crate::hosts::claude::settings::handler::{Action, Handler};
 use crate::outcome::Advice;
 use crate::replay::Stage;
 use crate::text::is_listed;

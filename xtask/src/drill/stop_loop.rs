@@ -2,7 +2,7 @@
 
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::claude::events;
+use crate::hosts::claude::events;
 use crate::outcome::{Advice, Verdict};
 
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {

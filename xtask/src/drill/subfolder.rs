@@ -4,7 +4,7 @@ use super::case::{command_of, set_input};
 use super::spellings::{self, Plain};
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::claude::tools;
+use crate::hosts::claude::tools;
 use crate::json::text_at;
 use crate::outcome::Advice;
 use crate::shell::{self, RedirectKind};

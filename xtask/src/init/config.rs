@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::quoted;
 use super::survey::Survey;
+use crate::hosts::claude;
 use crate::project::{Config, Project};
-use crate::{claude, scenario};
+use crate::scenario;
 
 pub const UV_CACHE: &str = "~/.cache/uv";
 const UV_NOISE: &str =

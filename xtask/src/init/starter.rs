@@ -7,7 +7,9 @@ use std::fmt::Write;
 use indexmap::IndexMap;
 
 use super::quoted;
-use crate::claude::{Action, Handler, Setup, events};
+use crate::hosts::claude::events;
+use crate::hosts::claude::settings::handler::{Action, Handler};
+use crate::hosts::claude::settings::setup::Setup;
 
 const HEADER: &str = "\
 # A first call for each hook. These show that the hooks load and start without a fault, and that
@@ -144,7 +146,8 @@ fn samples_for(handler: &Handler) -> Vec<Sample> {
             .take(4)
             .map(|call| tool_sample(event.name, call))
             .collect();
-        let other = named.filter(|name| known.is_empty() && crate::claude::tools::is_known(name));
+        let other =
+            named.filter(|name| known.is_empty() && crate::hosts::claude::tools::is_known(name));
         let other =
             other.map(|tool| tool_sample(event.name, (tool, &format!("tool: {tool}"), false)));
         return known.into_iter().chain(other).collect();

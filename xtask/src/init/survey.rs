@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use regex::Regex;
 
-use crate::claude::{
-    LOCAL_SETTINGS, PROJECT_SETTINGS, Places, Plugin, Session, Setup, events, scripts,
-};
 use crate::files;
+use crate::hosts::claude::events;
+use crate::hosts::claude::hooks::scripts;
+use crate::hosts::claude::session::state::{Places, Session};
+use crate::hosts::claude::settings::setup::{LOCAL_SETTINGS, PROJECT_SETTINGS, Setup};
 use crate::project::Project;
+use crate::world::layout::Plugin;
 use crate::world::listing;
 
 const PLUGIN_MARKS: [&str; 2] = ["hooks/hooks.json", ".claude-plugin/plugin.json"];

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::pick::{Want, items, text};
-use crate::claude::events;
+use crate::hosts::claude::events;
 use crate::json::into_object;
 use crate::scenario::{Call, ToolCall};
 

@@ -4,8 +4,8 @@
 
 use std::path::Path;
 
-use crate::claude::Session;
 use crate::files;
+use crate::hosts::claude::session::state::Session;
 use crate::outcome::Mode;
 use crate::project::home_dir;
 use crate::scenario::{Worktree, WorldSpec};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::claude::Session;
+use crate::hosts::claude::session::state::Session;
 use crate::project::home_dir;
 
 pub fn is_stdin(path: &Path) -> bool {

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::pick::{first_text, text};
 use super::place::{self, Place};
 use super::{CAPTURE_KEY, rows};
-use crate::claude::tools;
 use crate::files;
+use crate::hosts::claude::tools;
 use crate::outcome::Mode;
 
 /// How many sessions and subagents are remembered.

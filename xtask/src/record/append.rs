@@ -8,9 +8,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Entry;
+use crate::hosts::claude;
 use crate::scenario::{self, Scenario};
 use crate::yaml::{MAX_FILE_BYTES, Node, Source};
-use crate::{claude, files, logs};
+use crate::{files, logs};
 
 const HEADER: &str =
     "# Recorded by `hookproof record`. Rename and edit freely: recording again only adds.\n";

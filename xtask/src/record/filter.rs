@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 use regex::Regex;
 
-use crate::claude::tools;
+use crate::hosts::claude::tools;
 use crate::logs::{Fate, Logged};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -3,8 +3,14 @@
 use anyhow::Result;
 
 use super::{Stage, handlers};
-use crate::claude::{self, Decision, End, Handler, Occasion, Permissions, Reply, ToolUse};
-use crate::claude::{diagnose, events, near_miss, payload, scripts, tools};
+use crate::hosts::claude;
+use crate::hosts::claude::hooks::output::{End, Reply};
+use crate::hosts::claude::hooks::select::Occasion;
+use crate::hosts::claude::hooks::{diagnose, near_miss, payload, scripts};
+use crate::hosts::claude::rules::decide::{Decision, Permissions};
+use crate::hosts::claude::rules::rule::ToolUse;
+use crate::hosts::claude::settings::handler::Handler;
+use crate::hosts::claude::{events, tools};
 use crate::json::Object;
 use crate::outcome::{
     Advice, Fault, FaultKind, HookRun, Layer, Mode, StepOutcome, Verdict, Weighed,
@@ -175,7 +181,7 @@ impl<'a> Chain<'a> {
             tool,
             session,
         };
-        let selection = claude::select(setup, &occasion);
+        let selection = claude::hooks::select::select(setup, &occasion);
         if let Some(trace) = &mut self.result.trace {
             trace.payloads.push(payload.clone().into());
             for (handler, miss) in selection
@@ -209,7 +215,7 @@ impl<'a> Chain<'a> {
             .collect();
         let runs = || results.ran.iter().zip(&replies);
         runs().for_each(|(ran, reply)| self.record(name, ran, reply));
-        let decision = claude::combine(
+        let decision = claude::rules::decide::combine(
             occasion.event,
             &runs()
                 .map(|(ran, reply)| (ran.handler, reply))

@@ -4,7 +4,6 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::Stage;
-use crate::claude::tools;
 use crate::outcome::{Advice, Failure, HookRun, StepOutcome, Verdict};
 use crate::scenario::{Expect, FileCheck, Placeholders, TextCheck};
 use crate::text::{self, quote};
@@ -217,7 +216,7 @@ fn check_output(
 pub fn check_world(stage: &Stage<'_>, expect: &Expect) -> Result<Vec<(String, String)>> {
     let mut wrong = Vec::new();
     for (name, check) in &expect.files {
-        let path = tools::absolute(
+        let path = files::absolute(
             &stage.names.fill(name),
             &stage.checkout,
             &stage.session.places.home,

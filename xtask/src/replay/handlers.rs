@@ -6,7 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{Stage, http};
-use crate::claude::{Action, End, Handler, Occasion, RawOutput, scripts};
+use crate::hosts::claude::hooks::output::{End, RawOutput};
+use crate::hosts::claude::hooks::scripts;
+use crate::hosts::claude::hooks::select::Occasion;
+use crate::hosts::claude::settings::handler::{Action, Handler};
 use crate::outcome::{Fault, FaultKind};
 use crate::process::{self, Ending, Env, Finished, Launch};
 use crate::text;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use regex::{Captures, Regex};
 
-use crate::claude::{End, RawOutput};
+use crate::hosts::claude::hooks::output::{End, RawOutput};
 use crate::process::{Env, OUTPUT_LIMIT};
 
 static VARIABLE: LazyLock<Regex> =

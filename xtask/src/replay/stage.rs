@@ -11,12 +11,16 @@ use anyhow::Result;
 
 use super::Replay;
 use super::worker::Site;
-use crate::claude::{Agent, Places, Plugin, Session, Setup, tools};
+use crate::files;
+use crate::hosts::claude::session::state::{Places, Session};
+use crate::hosts::claude::settings::agent::Agent;
+use crate::hosts::claude::settings::setup::Setup;
 use crate::json::text_at;
 use crate::outcome::Advice;
 use crate::process::{Batch, Ending, Env, Launch};
 use crate::scenario::{FileSpec, Files, Placeholders, Scenario, WorldSpec};
 use crate::text;
+use crate::world::layout::Plugin;
 
 pub struct Stage<'a> {
     pub replay: &'a Replay,
@@ -135,14 +139,14 @@ impl<'a> Stage<'a> {
         let cwd = self
             .names
             .fill(self.spec.cwd.as_deref().unwrap_or_default());
-        tools::absolute(&cwd, checkout, &self.session.places.home)
+        files::absolute(&cwd, checkout, &self.session.places.home)
     }
 
     /// The files that `read` and `edit` need, where the scenario says nothing else about them.
     fn missing_files(&self, scenario: &Scenario, cwd: &Path) -> Files {
         let (world, spec) = (&self.site.world, &scenario.world);
         let place =
-            |path: &str, base: &Path| tools::absolute(&self.names.fill(path), base, &world.home);
+            |path: &str, base: &Path| files::absolute(&self.names.fill(path), base, &world.home);
         let in_checkout = spec
             .files
             .keys()

@@ -6,7 +6,10 @@ use anyhow::Result;
 
 use super::chain::Chain;
 use super::{Stage, expect};
-use crate::claude::{self, ToolUse, Transcript, events, payload, tools};
+use crate::hosts::claude::hooks::payload;
+use crate::hosts::claude::rules::rule::ToolUse;
+use crate::hosts::claude::session::transcript::Transcript;
+use crate::hosts::claude::{self, events, tools};
 use crate::json::{Object, text_at};
 use crate::outcome::{
     Advice, Failure, FailureKind, Fault, FaultKind, Outcome, StepOutcome, Verdict,

@@ -10,8 +10,9 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::{Replay, Stage, step};
-use crate::claude::{Session, Setup};
 use crate::files;
+use crate::hosts::claude::session::state::Session;
+use crate::hosts::claude::settings::setup::Setup;
 use crate::outcome::{Advice, Failure, FailureKind, Outcome};
 use crate::process::{self, Jail, Policy, interrupt};
 use crate::scenario::Scenario;
@@ -149,7 +150,12 @@ impl Worker {
         let site = match repaired {
             Some(site) => site,
             None => Site {
-                world: World::build(&replay.seed, replay.run_dir.fresh("w"), shape)?,
+                world: World::build(
+                    &replay.seed,
+                    replay.run_dir.fresh("w"),
+                    shape,
+                    &|home, project| Some(Session::transcript_folder(home, project)),
+                )?,
                 jails: Default::default(),
                 plain_setup: OnceCell::new(),
             },

@@ -10,6 +10,7 @@ use git2::{ConfigLevel, IndexEntry, IndexTime, Oid, Repository, RepositoryInitOp
 
 use super::Seed;
 use super::content::{Content, EPOCH, Entry, epoch};
+use super::layout::{PERSONAL_SETTINGS, WORKTREES};
 
 pub(super) const ORIGIN: &str = "origin.git";
 pub(super) const FIRST_MESSAGE: &str = "Initial commit\n";
@@ -97,7 +98,7 @@ pub(super) fn init(seed: &Seed, project: &Path, origin: &Path) -> Result<()> {
         .excluded
         .iter()
         .map(|path| format!("/{}\n", path.display()));
-    let always = ".claude/settings.local.json\n.claude/worktrees/\n".to_owned();
+    let always = format!("{PERSONAL_SETTINGS}\n{WORKTREES}/\n");
     fs::write(
         git.join("info/exclude"),
         excluded.fold(always, |all, line| all + &line),

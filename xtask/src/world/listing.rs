@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use super::layout::{PERSONAL_SETTINGS, WORKTREES};
 use crate::files;
 use crate::project::{CONFIG_FILE, Project};
 
@@ -31,7 +32,7 @@ pub fn list(project: &Project) -> Result<Listing> {
         &config.scenarios,
         &config.snapshots,
         &project.work_dir()?,
-        Path::new(".claude/worktrees"),
+        Path::new(WORKTREES),
     ];
     let own = own.into_iter().filter_map(|path| {
         Some(
@@ -120,7 +121,7 @@ pub fn list(project: &Project) -> Result<Listing> {
 fn is_personal(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_bytes().starts_with(b".env"))
-        || path.ends_with(".claude/settings.local.json")
+        || path.ends_with(PERSONAL_SETTINGS)
 }
 
 pub fn globs(patterns: &[String], key: &str) -> Result<GlobSet> {

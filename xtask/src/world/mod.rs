@@ -9,6 +9,7 @@
 
 mod content;
 pub mod git;
+pub mod layout;
 pub mod listing;
 mod overlay;
 mod pack;
@@ -27,8 +28,8 @@ pub use run_dir::RunDir;
 pub use seed::Seed;
 pub use tracker::Deviations;
 
-use crate::claude::{Plugin, Session};
 use content::{Entry, Tree};
+use layout::Plugin;
 use tracker::Tracker;
 
 const GITCONFIG: &str =
@@ -51,15 +52,23 @@ pub struct World {
 }
 
 impl World {
-    pub fn build(seed: &Arc<Seed>, root: PathBuf, shape: Shape) -> Result<Self> {
+    /// `host_folder` gives, for HOME and the project, a folder that every session writes in. As a
+    /// part of the world it need not be made and removed for each scenario.
+    pub fn build(
+        seed: &Arc<Seed>,
+        root: PathBuf,
+        shape: Shape,
+        host_folder: &dyn Fn(&Path, &Path) -> Option<PathBuf>,
+    ) -> Result<Self> {
         let home = Path::new("home");
         let project = home.join(&shape.folder);
         let mut tree = Tree::default();
         for folder in [Path::new("tmp"), Path::new("stubs"), &project] {
             tree.insert(folder.into(), Entry::Folder);
         }
-        let transcripts = Session::transcript_folder(&root.join(home), &root.join(&project));
-        tree.insert(transcripts.strip_prefix(&root)?.into(), Entry::Folder);
+        if let Some(folder) = host_folder(&root.join(home), &root.join(&project)) {
+            tree.insert(folder.strip_prefix(&root)?.into(), Entry::Folder);
+        }
         tree.insert(home.join(".gitconfig"), Entry::text(GITCONFIG));
         tree.graft(home, &seed.home, Path::new(""));
         tree.graft(&project, &seed.project, Path::new(""));

@@ -9,8 +9,8 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 
 use super::content::{Entry, create_file};
+use super::layout::{self, PLUGIN_HOOKS, Plugin, WORKTREES};
 use super::{World, git};
-use crate::claude::{Plugin, tools};
 use crate::files;
 use crate::scenario::{FileSpec, Files, Placeholders};
 
@@ -86,7 +86,7 @@ impl World {
         names: &Placeholders,
     ) -> Result<Vec<PathBuf>> {
         let write = |(path, spec): (&String, &FileSpec)| {
-            let path = tools::absolute(&names.fill(path), base, &self.home);
+            let path = files::absolute(&names.fill(path), base, &self.home);
             match spec {
                 FileSpec::Text(text) => self.write(&path, &names.fill(text), false)?,
                 FileSpec::Script { text, executable } => {
@@ -150,9 +150,7 @@ impl World {
         let mut sources = self.seed.plugins.clone();
         if let Some(roots) = roots {
             sources = self.plugin_folders(roots)?;
-        } else if self.seed.finds_own_plugin
-            && written.contains(&self.project.join("hooks/hooks.json"))
-        {
+        } else if self.seed.finds_own_plugin && written.contains(&self.project.join(PLUGIN_HOOKS)) {
             sources = vec![PathBuf::new()];
         }
         let install = |source: PathBuf| {
@@ -219,10 +217,10 @@ impl World {
         Ok(())
     }
 
-    /// Adds a worktree where Claude Code would, with the ignored files that `.worktreeinclude` names.
+    /// Adds a worktree with the ignored files that `.worktreeinclude` names.
     pub fn add_worktree(&self, name: &str, branch: &str, from_head: bool) -> Result<PathBuf> {
-        let folder = self.project.join(".claude/worktrees");
-        let path = folder.join(name.replace('/', "+"));
+        let folder = self.project.join(WORKTREES);
+        let path = self.project.join(layout::worktree(name));
         self.make_folder(&folder)?;
         let base = if from_head { "HEAD" } else { "origin/HEAD" };
         git::add_worktree(&self.project, &path, branch, base)

@@ -1,0 +1,87 @@
+//! What cannot be staged live, and the errors that end a scenario or the whole run.
+
+use std::fmt;
+
+use super::launch::TOOLS;
+use crate::hosts::claude::tools;
+use crate::json::text_at;
+use crate::outcome::Mode;
+use crate::scenario::{Call, Scenario};
+
+#[derive(Debug)]
+pub enum Halt {
+    /// The scenario is skipped, for this reason.
+    Unstaged(String),
+    /// A command may have reached a real shell. No further scenario is played.
+    Unsafe(String),
+}
+
+impl fmt::Display for Halt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unstaged(why) => write!(f, "it cannot be staged live: {why}"),
+            Self::Unsafe(why) => write!(f, "{why}, so live mode is not safe with it"),
+        }
+    }
+}
+
+impl std::error::Error for Halt {}
+
+pub fn unstaged<T>(why: impl Into<String>) -> anyhow::Result<T> {
+    Err(Halt::Unstaged(why.into()).into())
+}
+
+/// What stands in the way, as far as the scenario's text shows it.
+pub fn in_scenario(scenario: &Scenario) -> Option<String> {
+    let world = &scenario.world;
+    if world.has_network() {
+        return Some("it sets `network: true`, and a live run has no network".into());
+    }
+    let last = scenario.steps.len().saturating_sub(1);
+    (scenario.steps.iter().enumerate()).find_map(|(index, step)| {
+        let (call, event) = (&step.call, step.call.event.as_str());
+        let tool = (call.tool.as_ref()).map(|tool| tools::current_name(&tool.name));
+        let why = match (event, tool) {
+            (_, None) if world.agent.is_some() => "a subagent can be made only to call tools",
+            ("SessionStart", _) if index > 0 || !world.transcript.is_empty() => {
+                "a session starts only before all else"
+            }
+            (_, Some("Agent")) if index < last => "a step follows the start of a subagent",
+            _ => "",
+        };
+        in_call(call, tool).or((!why.is_empty()).then(|| why.into()))
+    })
+}
+
+fn in_call(call: &Call, tool: Option<&str>) -> Option<String> {
+    let settable: &[&str] = match call.event.as_str() {
+        "PreToolUse" | "PermissionRequest" | "PostToolUse" | "PostToolUseFailure" => &[],
+        "UserPromptSubmit" => &["prompt"],
+        "Stop" => &["stop_hook_active", "last_assistant_message"],
+        "SessionStart" if call.payload.get("source").is_none_or(|s| s == "startup") => &["source"],
+        "SessionStart" => &[],
+        event => return Some(format!("the event {event} cannot be brought about")),
+    };
+    if let Some(key) = (call.payload.keys()).find(|key| !settable.contains(&key.as_str())) {
+        return Some(format!("Claude Code sets the payload's `{key}` itself"));
+    }
+    let is_blank = |key| call.payload.contains_key(key) && text_at(&call.payload, key).trim() == "";
+    if is_blank("prompt") || is_blank("last_assistant_message") {
+        return Some("a message cannot be empty".into());
+    }
+    match tool.filter(|tool| !TOOLS.contains(tool))? {
+        tool if tool.starts_with("mcp__") => Some("an MCP tool needs its server".into()),
+        tool @ ("WebFetch" | "WebSearch") => Some(format!("{tool} reaches the network")),
+        tool => Some(format!("a live session does not offer {tool}")),
+    }
+}
+
+pub fn in_mode(mode: Mode) -> Option<&'static str> {
+    match mode {
+        Mode::Auto => Some("auto mode needs a check on Anthropic's servers"),
+        Mode::BypassPermissions if rustix::process::geteuid().is_root() => {
+            Some("Claude Code refuses bypassPermissions mode to root")
+        }
+        _ => None,
+    }
+}

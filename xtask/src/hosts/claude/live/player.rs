@@ -1,0 +1,372 @@
+//! Brings a real session to where a scenario's call is made, and makes the call.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::host::{Host, User};
+use super::limits::{self, Halt, unstaged};
+use super::record::{Record, text};
+use super::shell::{self, Cue};
+use super::{Live, launch, mock};
+use crate::files;
+use crate::hosts::claude::session::state::Session;
+use crate::hosts::claude::session::transcript::Transcript;
+use crate::hosts::claude::tools;
+use crate::json::{Object, text_at};
+use crate::outcome::StepOutcome;
+use crate::replay::Stage;
+use crate::scenario::{Call, Scenario, Turn};
+
+/// The prompt of a scenario that has none.
+const OPENING: &str = "Go.";
+const MAX_RESTORED_BYTES: u64 = 64 << 20;
+
+pub struct Player<'a> {
+    live: &'a Live,
+    host: Host,
+    /// The transcript's last prompt and the answers after it, until they have been said.
+    opening: Option<String>,
+    answers: Vec<String>,
+    /// The id that Claude Code gave the subagent, once it runs.
+    agent: Option<String>,
+    /// Whether the session has been moved to the scenario's worktree and folder.
+    placed: bool,
+    stop_hook_active: bool,
+    calls: usize,
+}
+
+/// An exchange, and whether we made Claude Code ask, to keep the call from leaving the world.
+pub struct Played {
+    pub record: Record,
+    pub intercepted: bool,
+}
+
+impl<'a> Player<'a> {
+    pub fn start(live: &'a Live, stage: &Stage<'_>, scenario: &Scenario) -> Result<Self> {
+        let mode = stage.spec.mode.unwrap_or(stage.setup.default_mode);
+        if let Some(why) = limits::in_mode(mode) {
+            return unstaged(why);
+        }
+        let spec = &stage.spec;
+        let looks_at_files = (scenario.steps.iter()).any(|step| {
+            let checks = |e: &crate::scenario::Expect| !e.files.is_empty() || e.check.is_some();
+            step.setup.is_some() || step.expect.as_deref().is_some_and(checks)
+        });
+        let furnished = !spec.dirty.is_empty() || spec.setup.is_some() || spec.cwd.is_some();
+        if is_isolated(stage) && (furnished || looks_at_files || spec.worktree.is_some()) {
+            return unstaged("Claude Code makes an isolated subagent's worktree itself");
+        }
+
+        // The last prompt is really submitted, and the turns before it are resumed.
+        let turns = &spec.transcript;
+        let prompts_first =
+            (scenario.steps.iter().take(1)).any(|s| s.call.event == "UserPromptSubmit");
+        let last_prompt = turns.iter().rposition(|turn| matches!(turn, Turn::User(_)));
+        let (past, present) = match prompts_first {
+            true => (&turns[..], &[][..]),
+            false => turns.split_at(last_prompt.unwrap_or(0)),
+        };
+        write_transcript(stage, past)?;
+        launch::record_trust(stage)?;
+        shell::give(stage, Cue::Succeed)?;
+        let (mut opening, mut answers) = (None, Vec::new());
+        for turn in present {
+            match turn {
+                Turn::User(text) => opening = Some(stage.names.fill(text)),
+                Turn::Assistant(text) => answers.push(stage.names.fill(text)),
+            }
+        }
+        Ok(Self {
+            live,
+            host: Host::start(live, stage, !past.is_empty())?,
+            opening,
+            answers,
+            agent: None,
+            placed: false,
+            stop_hook_active: false,
+            calls: 0,
+        })
+    }
+
+    /// `offline` is what the model made of the same call.
+    pub fn play(
+        &mut self,
+        stage: &Stage<'_>,
+        call: &Call,
+        offline: &StepOutcome,
+    ) -> Result<Played> {
+        let own = stage.names.fill_object(&call.payload);
+        let record = match (call.event.as_str(), &call.tool) {
+            (event, Some(tool)) => {
+                let input = stage.names.fill_object(&tool.input);
+                return self.tool(
+                    stage,
+                    event,
+                    tools::current_name(&tool.name),
+                    input,
+                    offline,
+                );
+            }
+            ("Stop", None) => self.stop(stage, &own)?,
+            ("SessionStart", None) if is_away(stage) => {
+                return unstaged(
+                    "a session starts in its project folder, not where it moves later",
+                );
+            }
+            ("SessionStart", None) => self.open()?,
+            _ => {
+                if is_away(stage) {
+                    self.take_turn(stage)?;
+                }
+                self.submit(own.get("prompt").map_or(OPENING, text))?
+            }
+        };
+        Ok(Played {
+            record,
+            intercepted: false,
+        })
+    }
+
+    /// Puts the model's id for the subagent in place of the real one.
+    pub fn rename_agent(&self, text: &mut String) {
+        if let Some(id) = self.agent.as_ref().filter(|id| !id.is_empty()) {
+            *text = text.replace(id, Session::AGENT_ID);
+        }
+    }
+
+    fn submit(&mut self, prompt: &str) -> Result<Record> {
+        if prompt.trim_start().starts_with(['/', '!']) {
+            return unstaged("Claude Code takes a prompt that starts with / or ! for a command");
+        }
+        self.stop_hook_active = false;
+        self.host.submit(prompt)
+    }
+
+    fn open(&mut self) -> Result<Record> {
+        let prompt = self.opening.take();
+        let record = self.submit(prompt.as_deref().unwrap_or(OPENING))?;
+        if let Some(result) = &record.result {
+            let hooked = (record.hooks.iter()).any(|(_, run)| run.event == "UserPromptSubmit");
+            let said = crate::text::quote(text(&result["result"]));
+            ensure!(hooked, "Claude Code did not turn to the model: {said}");
+            return unstaged("a hook refuses the prompt that opens the turn");
+        }
+        Ok(record)
+    }
+
+    /// Gets the model its turn, in the scenario's place and as its subagent.
+    fn take_turn(&mut self, stage: &Stage<'_>) -> Result<()> {
+        if !self.host.awaits_model() {
+            self.open()?;
+            self.agent = None;
+        }
+        if !std::mem::replace(&mut self.placed, true) && !is_isolated(stage) {
+            if stage.checkout != stage.session.places.project {
+                let input = json!({"path": stage.checkout.to_string_lossy()});
+                self.prepare(stage, "EnterWorktree", input, Cue::Succeed)?;
+            }
+            let cwd = &stage.session.cwd;
+            if *cwd != stage.checkout {
+                let command = format!("cd {}", crate::text::shell_word(&cwd.to_string_lossy()));
+                self.prepare(stage, "Bash", json!({"command": command}), Cue::MoveTo(cwd))?;
+            }
+        }
+        if let Some(name) = stage.spec.agent.as_ref().filter(|_| self.agent.is_none()) {
+            let input = json!({
+                "description": "Make a call", "prompt": OPENING, "subagent_type": name,
+                "run_in_background": false,
+            });
+            let (_, block) = self.block("Agent", input);
+            self.agent = self.host.reply(vec![block], None, User::Accepts)?.agent;
+            if self.agent.is_none() || !self.host.awaits_model() {
+                return unstaged(format!("the subagent {name} was not started"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a call that only sets the scene.
+    fn prepare(&mut self, stage: &Stage<'_>, tool: &str, input: Value, cue: Cue<'_>) -> Result<()> {
+        let record = self.call(stage, Vec::new(), (tool, input), cue, User::Accepts)?;
+        if record.witnessed("PostToolUse").is_none() || !self.host.awaits_model() {
+            let said = crate::text::quote(&record.returned_text());
+            return unstaged(format!("the {tool} call that sets the scene gave {said}"));
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, tool: &str, input: Value) -> (String, Value) {
+        self.calls += 1;
+        let id = format!("toolu_live_{:04}", self.calls);
+        let block = json!({"type": "tool_use", "id": id, "name": tool, "input": input});
+        (id, block)
+    }
+
+    fn call(
+        &mut self,
+        stage: &Stage<'_>,
+        mut content: Vec<Value>,
+        (tool, input): (&str, Value),
+        cue: Cue<'_>,
+        user: User,
+    ) -> Result<Record> {
+        let unsafe_because = |why: &str| Halt::Unsafe(why.into());
+        ensure!(
+            files::is_executable(&self.live.shell),
+            unsafe_because("something in this project made the inert shell unusable")
+        );
+        shell::give(stage, cue)?;
+        let (id, block) = self.block(tool, input);
+        content.push(block);
+        let record = self.host.reply(content, Some(id), user)?;
+        ensure!(
+            tool != "Bash" || record.witnessed("PostToolUse").is_none() || shell::was_called(stage),
+            unsafe_because("this Claude Code ran a command without the inert shell")
+        );
+        Ok(record)
+    }
+
+    fn tool(
+        &mut self,
+        stage: &Stage<'_>,
+        event: &str,
+        tool: &str,
+        input: Object,
+        offline: &StepOutcome,
+    ) -> Result<Played> {
+        let rewritten = offline.input.as_ref().and_then(Value::as_object);
+        let rewritten = stage.names.fill_object(rewritten.unwrap_or(&input));
+        let paths = [&input, &rewritten].map(|input| targets(stage, tool, input));
+        let intercepted = !(paths.iter().flatten()).all(|path| stage.site.world.contains(path));
+        let answered = (stage.setup.handlers.iter()).any(|h| h.event == "PermissionRequest");
+        let (user, cue) = match event {
+            "PreToolUse" if intercepted && !answered => (User::Intercepts, Cue::Succeed),
+            _ if intercepted => return unstaged(super::OUTSIDE),
+            "PreToolUse" => (User::Refuses, Cue::Succeed),
+            "PermissionRequest" => (User::Hesitates, Cue::Succeed),
+            "PostToolUse" => (User::Accepts, Cue::Succeed),
+            _ => (User::Accepts, Cue::Fail),
+        };
+        self.take_turn(stage)?;
+
+        let undone = tools::edits_files(tool) && user != User::Accepts && !intercepted;
+        let before: Vec<_> = (paths[1].iter().filter(|_| undone))
+            .map(|path| {
+                (
+                    files::resolve(path),
+                    files::read_limited(path, MAX_RESTORED_BYTES),
+                )
+            })
+            .collect();
+        let said = self
+            .answers
+            .drain(..)
+            .map(|text| mock::text(&text))
+            .collect();
+        let mut record = self.call(stage, said, (tool, input.clone().into()), cue, user)?;
+        if let Some(path) = paths[0].first().filter(|_| record.wants_read_first()) {
+            if intercepted {
+                return unstaged(super::OUTSIDE);
+            }
+            let read = json!({"file_path": path.to_string_lossy()});
+            self.prepare(stage, "Read", read, Cue::Succeed)?;
+            record = self.call(stage, Vec::new(), (tool, input.into()), cue, user)?;
+        }
+        self.check_place(stage, &record, "PreToolUse")?;
+        if record.witnessed("PostToolUse").is_some() {
+            // As offline, a step that ends before the tool leaves the file as it was.
+            for (path, bytes) in before {
+                restore(stage, &path, bytes).context("cannot undo an edit")?;
+            }
+        }
+        Ok(Played {
+            record,
+            intercepted,
+        })
+    }
+
+    fn stop(&mut self, stage: &Stage<'_>, own: &Object) -> Result<Record> {
+        let active = own.get("stop_hook_active") == Some(&json!(true));
+        if self.stop_hook_active && !active {
+            self.host.break_off()?;
+        }
+        self.take_turn(stage)?;
+        if active && !self.stop_hook_active {
+            (self.host).reply(vec![mock::text("Done.")], None, User::Insists)?;
+            if !self.host.awaits_model() {
+                return unstaged("a first stop could not be blocked, to set `stop_hook_active`");
+            }
+        }
+        let last = self.answers.drain(..).next_back();
+        let answer = own.get("last_assistant_message").map(text);
+        let answer = answer.or(last.as_deref()).unwrap_or("Done.");
+        let record = (self.host).reply(vec![mock::text(answer)], None, User::Refuses)?;
+        self.stop_hook_active = self.host.awaits_model();
+        self.check_place(stage, &record, "Stop")?;
+        Ok(record)
+    }
+
+    /// Makes sure that the event came about where, and for whom, the scenario says.
+    fn check_place(&self, stage: &Stage<'_>, record: &Record, event: &str) -> Result<()> {
+        let in_agent = |line: &Value| line["parent_tool_use_id"].is_string();
+        if (record.returned.as_ref()).is_some_and(|line| in_agent(line) != self.agent.is_some()) {
+            return unstaged("the subagent ended before the call");
+        }
+        let Some(payload) = record.witnessed(event) else {
+            return Ok(());
+        };
+        let mut cwd = text(&payload["cwd"]).to_owned();
+        self.rename_agent(&mut cwd);
+        if files::resolve(Path::new(&cwd)) != files::resolve(&stage.session.cwd) {
+            return unstaged("Claude Code does not let the session stay in that folder");
+        }
+        Ok(())
+    }
+}
+
+fn is_isolated(stage: &Stage<'_>) -> bool {
+    let agent = (stage.spec.agent.as_ref()).and_then(|name| stage.setup.agent(name));
+    agent.is_some_and(|agent| agent.isolated)
+}
+
+/// Whether calls are made elsewhere than where the session starts.
+fn is_away(stage: &Stage<'_>) -> bool {
+    stage.session.cwd != stage.session.places.project
+}
+
+/// The files and folders that a file tool would act on.
+fn targets(stage: &Stage<'_>, tool: &str, input: &Object) -> Vec<PathBuf> {
+    let (cwd, home) = (&stage.session.cwd, &stage.session.places.home);
+    let path = tools::path_key(tool).map(|key| files::absolute(text_at(input, key), cwd, home));
+    let pattern = (path.as_ref().filter(|_| tool == "Glob"))
+        .map(|folder| files::absolute(text_at(input, "pattern"), folder, home));
+    path.into_iter().chain(pattern).collect()
+}
+
+fn restore(stage: &Stage<'_>, path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<()> {
+    let world = &stage.site.world;
+    match bytes {
+        Ok(bytes) => world.write_as_tool(path, &String::from_utf8_lossy(&bytes)),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound && world.contains(path) => {
+            Ok(files::remove_all(path)?)
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn write_transcript(stage: &Stage<'_>, turns: &[Turn]) -> Result<()> {
+    if turns.is_empty() {
+        return Ok(());
+    }
+    let mut transcript = Transcript::new(&stage.session, stage.spec.branch());
+    for turn in turns {
+        match turn {
+            Turn::User(said) => transcript.user(&stage.names.fill(said)),
+            Turn::Assistant(said) => transcript.assistant(&stage.names.fill(said)),
+        }
+    }
+    let (path, rows) = (stage.session.transcript_path(), transcript.take_unwritten());
+    stage.site.world.append(&path, &rows, false)
+}

@@ -1,0 +1,90 @@
+//! Where a call is made and by whom, and the variables that a handler gets for it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::hosts::claude::VERSION;
+use crate::hosts::claude::events::{Detail, Event};
+use crate::hosts::claude::settings::handler::Handler;
+use crate::outcome::Mode;
+
+/// The folders that settings are read from.
+#[derive(Debug, Clone)]
+pub struct Places {
+    pub home: PathBuf,
+    /// `CLAUDE_PROJECT_DIR`: where the session was started.
+    pub project: PathBuf,
+    /// The main checkout, which differs when the session was started in a worktree.
+    pub main_checkout: PathBuf,
+}
+
+#[derive(Debug, Clone)]
+pub struct Session {
+    pub id: String,
+    pub places: Places,
+    pub cwd: PathBuf,
+    pub mode: Mode,
+    /// The type of the subagent that makes the call.
+    pub agent: Option<String>,
+}
+
+impl Session {
+    pub const AGENT_ID: &str = "a186e566ee68b7ada";
+
+    /// The folder that holds the transcripts of a project.
+    pub fn transcript_folder(home: &Path, project: &Path) -> PathBuf {
+        let name = (project.to_string_lossy()).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        // File names are limited to 255 bytes.
+        home.join(".claude/projects")
+            .join(&name[..name.len().min(200)])
+    }
+
+    pub fn transcript_path(&self) -> PathBuf {
+        let folder = Self::transcript_folder(&self.places.home, &self.places.project);
+        folder.join(format!("{}.jsonl", self.id))
+    }
+
+    pub fn agent_transcript_path(&self) -> PathBuf {
+        let name = format!("subagents/agent-{}.jsonl", Self::AGENT_ID);
+        self.transcript_path().with_extension("").join(name)
+    }
+
+    /// The folder of `CLAUDE_ENV_FILE`.
+    pub fn env_folder(&self) -> PathBuf {
+        self.places.home.join(".claude/session-env").join(&self.id)
+    }
+
+    /// What Claude Code adds to the environment of the `index`th handler that it starts.
+    pub fn variables(
+        &self,
+        event: &Event,
+        handler: &Handler,
+        index: usize,
+    ) -> Vec<(&'static str, OsString)> {
+        let agent = format!("claude-code_{}_harness", VERSION.replace('.', "-"));
+        let mut variables = vec![
+            ("AI_AGENT", agent.into()),
+            ("CLAUDECODE", "1".into()),
+            ("CLAUDE_CODE_CHILD_SESSION", "1".into()),
+            ("CLAUDE_CODE_ENTRYPOINT", "sdk-cli".into()),
+            ("CLAUDE_CODE_SESSION_ATTENDED", "0".into()),
+            ("CLAUDE_CODE_SESSION_ID", (&self.id).into()),
+            ("CLAUDE_PID", std::process::id().to_string().into()),
+            ("CLAUDE_PROJECT_DIR", (&self.places.project).into()),
+            ("COREPACK_ENABLE_AUTO_PIN", "0".into()),
+            ("NoDefaultCurrentDirectoryInExePath", "1".into()),
+        ];
+        if event.detail == Detail::Turn {
+            variables.push(("CLAUDE_EFFORT", "medium".into()));
+        }
+        if event.has_env_file() {
+            let name = format!("{}-hook-{index}.sh", event.name.to_lowercase());
+            variables.push(("CLAUDE_ENV_FILE", self.env_folder().join(name).into()));
+        }
+        if let Some(plugin) = &handler.plugin {
+            variables.push(("CLAUDE_PLUGIN_ROOT", (&plugin.root).into()));
+            variables.push(("CLAUDE_PLUGIN_DATA", (&plugin.data).into()));
+        }
+        variables
+    }
+}

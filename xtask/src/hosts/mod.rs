@@ -1,0 +1,3 @@
+//! The agent hosts that hookproof models, a folder each. None imports another.
+
+pub mod claude;
