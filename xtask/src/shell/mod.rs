@@ -1,17 +1,25 @@
 //! Shell syntax: the simple commands and redirects in a command line. No policy lives here.
 //!
-//! The grammar is brush-parser's. Words are scanned here, in one pass, because brush-parser's
-//! word grammar backtracks over nested expansions and recurses without a limit.
+//! [`parse`] gives a [`Script`]: a tree of [`Node`]s, and the same [`Command`]s as a flat list.
+//! `lexer` is the cursor, `word` scans a [`Word`], and `grammar` puts words together.
+//!
+//! The parser is our own because the guard must answer on any input. It reads a line in one pass
+//! and under fixed limits. brush-parser 0.4, the closest crate, backtracks over nested expansions
+//! and recurses without a limit, and it brings 34 crates to build.
 
 // Compiled into both the library and the guard, and each uses only a part.
 #![allow(dead_code)]
 
+mod flatten;
+mod grammar;
+mod heredoc;
 mod lexer;
-mod tree;
 mod word;
 
 use std::fmt;
 use std::sync::Arc;
+
+pub use word::unescape;
 
 /// The longest command line that is parsed, in bytes.
 pub const MAX_BYTES: usize = 8 << 20;
@@ -19,24 +27,23 @@ pub const MAX_BYTES: usize = 8 << 20;
 pub const MAX_TOKENS: usize = 600_000;
 /// The deepest nesting of compound commands and expansions.
 pub const MAX_DEPTH: usize = 24;
-/// The deepest nesting of `case`, whose last arm the grammar may read twice.
-pub const MAX_CASE_DEPTH: usize = 4;
 
 /// Parses a Bash command line, or refuses it when it is malformed or past one of the limits.
 pub fn parse(line: &str) -> Result<Script, Error> {
-    if line.len() > MAX_BYTES {
-        return Err(Error::TooLong);
-    }
-    let tree = lexer::Lexer::new(line).script(false)?;
-    let commands = tree::flatten(&tree);
+    let tree = parse_tree(line)?;
+    let commands = flatten::flatten(&tree);
     Ok(Script { commands, tree })
 }
 
-/// Interprets backslash escapes as `$'…'` and `printf` do.
-pub fn unescape(text: &str) -> String {
-    word::unescape(text)
+/// Like [`parse`], for a caller that needs only [`Script::tree`].
+pub fn parse_tree(line: &str) -> Result<Vec<Node>, Error> {
+    if line.len() > MAX_BYTES {
+        return Err(Error::TooLong);
+    }
+    lexer::Lexer::new(line).commands(lexer::End::Text)
 }
 
+/// Why a line is refused.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Error {
     TooLong,
@@ -55,10 +62,7 @@ impl fmt::Display for Error {
                 "it is longer than {} MiB or {MAX_TOKENS} words",
                 MAX_BYTES >> 20
             ),
-            Self::TooDeep => write!(
-                f,
-                "it is nested more than {MAX_DEPTH} levels deep ({MAX_CASE_DEPTH} for `case`)"
-            ),
+            Self::TooDeep => write!(f, "it is nested more than {MAX_DEPTH} levels deep"),
             Self::Unclosed(opener) => write!(f, "a {opener} is never closed"),
             Self::Syntax => write!(f, "it is not valid Bash syntax"),
         }
@@ -67,6 +71,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// A parsed command line.
 #[derive(Debug, Clone)]
 pub struct Script {
     /// Every simple command in source order, nested ones included. The redirects of a compound
@@ -77,6 +82,7 @@ pub struct Script {
     pub tree: Vec<Node>,
 }
 
+/// One command of a list. What `;`, `&` and `&&` join are siblings.
 #[derive(Debug, Clone)]
 pub enum Node {
     Simple(Command),
@@ -91,6 +97,7 @@ pub enum Node {
     },
 }
 
+/// The kinds of command that hold other commands.
 #[derive(Debug, Clone)]
 pub enum Compound {
     Subshell,
@@ -114,6 +121,7 @@ pub enum Compound {
 /// A simple command. `[[ … ]]` and `(( … ))` count as one; a leading `time` or `!` is dropped.
 #[derive(Debug, Clone, Default)]
 pub struct Command {
+    /// The name and value of each assignment before the first word.
     pub assignments: Vec<(String, Word)>,
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
@@ -135,13 +143,16 @@ pub struct Command {
     pub in_compound: bool,
 }
 
+/// One word, or the text of a heredoc.
 #[derive(Debug, Clone, Default)]
 pub struct Word {
     /// With quotes and escapes removed, and expansions left as written.
     pub text: String,
+    /// As written.
     pub raw: String,
     /// The names of the parameters it expands, leaving out those inside its substitutions.
     pub variables: Vec<String>,
+    /// Runs a command, by `$( )`, backticks, `<( )` or `>( )`.
     pub has_substitution: bool,
     /// Has an unquoted `*`, `?` or `[`.
     pub has_glob: bool,
@@ -154,6 +165,7 @@ pub struct Word {
     pub parts: Vec<Part>,
 }
 
+/// A stretch of a word: plain text, or one expansion.
 #[derive(Debug, Clone)]
 pub enum Part {
     Literal {
@@ -178,6 +190,7 @@ pub enum Part {
     Array(Vec<Word>),
 }
 
+/// A redirect of one command.
 #[derive(Debug, Clone)]
 pub struct Redirect {
     pub kind: RedirectKind,
@@ -187,6 +200,7 @@ pub struct Redirect {
     pub descriptor: Option<i32>,
 }
 
+/// What a redirect does with its target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RedirectKind {
     Read,

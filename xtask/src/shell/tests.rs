@@ -1,3 +1,5 @@
+//! The parser on small lines, at its limits, and on random text.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rstest::rstest;
@@ -6,6 +8,11 @@ use super::*;
 
 fn commands(line: &str) -> Vec<Command> {
     parse(line).unwrap().commands
+}
+
+fn spell(command: &Command) -> String {
+    let words: Vec<_> = command.words.iter().map(|w| w.text.as_str()).collect();
+    words.join(" ")
 }
 
 #[rstest]
@@ -26,12 +33,12 @@ fn commands(line: &str) -> Vec<Command> {
 #[case("[[ a < b && $(c) ]] && d", "[[ a < b && $(c) ]];c;d")]
 #[case("x=(a $(b)) c !(d|e) done", "c !(d|e) done;b")]
 #[case("bash -c 'a; b'", "bash -c a; b")]
+#[case("if [[ a ]] then { b; } fi; time; c", "[[ a ]];b;c")]
+#[case("for x do a; done; for y in 1; { b; }; f() ((1))", "a;b;((1))")]
+#[case("case a in\n a) ;;\n b) c ;&\n *) d\nesac", "c;d")]
+#[case("a |& b &&\n c 2>&1 >f 3", "a;b;c 3")]
 #[case("", "")]
 fn lists_every_simple_command(#[case] line: &str, #[case] expected: &str) {
-    let spell = |command: &Command| {
-        let words: Vec<_> = command.words.iter().map(|w| w.text.as_str()).collect();
-        words.join(" ")
-    };
     let found: Vec<_> = commands(line).iter().map(spell).collect();
     assert_eq!(found.join(";"), expected);
 }
@@ -69,11 +76,25 @@ fn keeps_the_redirects_of_a_compound_command() {
     assert_eq!(targets, ["i", "o", "e", "1", "f", "s", "body\n"]);
 }
 
+#[test]
+fn gives_each_heredoc_its_own_text() {
+    let found = commands("{ a <<A; } <<B | b <<C $(c <<D\nd\nD\n)\na\nA\nb\nB\nc\nC");
+    let texts: Vec<_> = found.iter().map(|c| &c.redirects[0].target.text).collect();
+    assert_eq!(texts, ["a\n", "b\n", "c\n", "d\n"]);
+}
+
 #[rstest]
 #[case("a 'b", Error::Unclosed("single quote"))]
 #[case("a $(b", Error::Unclosed("`$(`"))]
 #[case("if a; then b", Error::Syntax)]
 #[case("a && && b", Error::Syntax)]
+#[case("{ }", Error::Syntax)]
+#[case("a; done", Error::Syntax)]
+#[case("a (b)", Error::Syntax)]
+#[case("(a) b", Error::Syntax)]
+#[case("f() a", Error::Syntax)]
+#[case("[[ a", Error::Syntax)]
+#[case("a >", Error::Syntax)]
 fn refuses_malformed_lines(#[case] line: &str, #[case] expected: Error) {
     assert_eq!(parse(line).err(), Some(expected));
 }

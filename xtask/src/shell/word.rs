@@ -1,12 +1,16 @@
 //! Scans one word: quotes, escapes and expansions.
+//!
+//! A [`Word`] is read in one pass, as a list of [`Part`]s. A substitution holds commands, so this
+//! and `grammar` call each other through [`Lexer`], as the language itself recurses.
 
-use super::lexer::Lexer;
+use super::lexer::{End, Lexer, ends_word};
 use super::{Error, Part, Word};
 
 /// How far to look for the `))` that tells arithmetic from a nested subshell.
 const ARITHMETIC_LOOKAHEAD: usize = 1024;
 
 impl Word {
+    /// A word that stands for exactly `text`.
     pub(super) fn literal(text: &str) -> Self {
         let mut word = Self {
             raw: text.to_owned(),
@@ -82,8 +86,9 @@ fn name_length(text: &str) -> usize {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         return 0;
     }
-    let in_name = |b: &u8| b.is_ascii_alphanumeric() || *b == b'_';
-    text.bytes().take_while(in_name).count()
+    text.bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        .count()
 }
 
 /// The length of the `(( … ))` that `text` starts with.
@@ -113,7 +118,7 @@ impl<'a> Lexer<'a> {
             match byte {
                 b'<' | b'>' if self.rest()[1..].starts_with('(') => {
                     self.at += 2;
-                    let body = self.nested(|lexer| lexer.script(true))?;
+                    let body = self.nested(|lexer| lexer.commands(End::Parenthesis))?;
                     word.push_expansion(self.since(from), Part::Process(body.into()));
                 }
                 b'(' if so_far.ends_with(['@', '!', '?', '+', '*']) => {
@@ -130,7 +135,7 @@ impl<'a> Lexer<'a> {
                     let elements = self.nested(Self::array)?;
                     word.push_expansion(self.since(from), Part::Array(elements));
                 }
-                b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')' => break,
+                _ if ends_word(byte) => break,
                 _ => self.piece(&mut word)?,
             }
         }
@@ -164,6 +169,7 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
+    /// Scans the `( … )` of `name=( … )`.
     fn array(&mut self) -> Result<Vec<Word>, Error> {
         self.at += 1;
         let mut elements = Vec::new();
@@ -211,6 +217,7 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
+    /// Scans double-quoted text up to its closing quote, or a heredoc's to its end.
     fn quoted(&mut self, word: &mut Word, ends_at_quote: bool) -> Result<(), Error> {
         loop {
             let text =
@@ -241,12 +248,16 @@ impl<'a> Lexer<'a> {
             let text = self.escaped_until(b'`');
             self.close("`", "backtick")?;
             let text = without_backtick_escapes(text, quoted);
-            let body = self.within(&text, |lexer| lexer.script(false))?.into();
+            let body = self
+                .within(&text, |lexer| lexer.commands(End::Text))?
+                .into();
             Part::Substitution { body, quoted }
         } else if let Some(length) = arithmetic_length(self.rest()) {
             return self.arithmetic(word, from, length);
         } else if self.eat("(") {
-            let body = self.nested(|lexer| lexer.script(true))?.into();
+            let body = self
+                .nested(|lexer| lexer.commands(End::Parenthesis))?
+                .into();
             Part::Substitution { body, quoted }
         } else if self.eat("{") {
             self.nested(|lexer| lexer.braced_variable(quoted))?
@@ -275,6 +286,7 @@ impl<'a> Lexer<'a> {
         self.since(from)
     }
 
+    /// Scans what follows `${`.
     fn braced_variable(&mut self, quoted: bool) -> Result<Part, Error> {
         let start = self.at;
         let mut operation = Word::default();
@@ -313,20 +325,23 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// The commands between backticks, as the shell goes on to read them.
 fn without_backtick_escapes(text: &str, quoted: bool) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
-        let escapable = |next: &char| matches!(next, '$' | '`' | '\\') || quoted && *next == '"';
         plain.push(match c {
-            '\\' => chars.next_if(escapable).unwrap_or(c),
+            '\\' => chars
+                .next_if(|next| matches!(next, '$' | '`' | '\\') || quoted && *next == '"')
+                .unwrap_or(c),
             _ => c,
         });
     }
     plain
 }
 
-pub(super) fn unescape(text: &str) -> String {
+/// Interprets backslash escapes as `$'…'` and `printf` do.
+pub fn unescape(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
