@@ -16,6 +16,7 @@ mod live;
 mod loading;
 mod payloads;
 mod record;
+mod released;
 mod schema;
 mod snapshots;
 mod support;
