@@ -3,20 +3,19 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::sync::PoisonError;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::{Fence, Launch, OUTPUT_LIMIT, SPAWNING, orphans};
+use super::{Fence, Launch, OUTPUT_LIMIT, orphans, spawn};
 
 /// A longer line arrives in pieces.
 const LINE_LIMIT: u64 = 64 << 20;
 
+/// A running program. A thread of its own, the keeper, is fenced, starts it and ends it.
 pub struct Dialogue {
     /// Our ends of its stdin, stdout and stderr.
     streams: [UnixStream; 3],
@@ -30,7 +29,7 @@ impl Dialogue {
     /// `hear` gets each line of stdout, then None. `launch.timeout` limits each write.
     /// `world` is the folder by which stray processes are recognised.
     pub fn start(
-        launch: Launch,
+        mut launch: Launch,
         fence: Fence,
         world: PathBuf,
         hear: impl Fn(Option<String>) + Send + 'static,
@@ -40,30 +39,18 @@ impl Dialogue {
         let (stdin, stdout, stderr) = (pair()?, pair()?, pair()?);
         stdin.0.set_write_timeout(Some(launch.timeout))?;
         let (lines, complaints) = (stdout.0.try_clone()?, stderr.0.try_clone()?);
-        let command = duct::cmd(launch.program, launch.args)
-            .dir(launch.cwd)
-            .full_env(launch.env)
-            .stdin_file(stdin.1)
-            .stdout_file(stdout.1)
-            .stderr_file(stderr.1)
-            .unchecked()
-            .before_spawn(|command| {
-                command.process_group(0);
-                Ok(())
-            });
+        let theirs = [stdin.1, stdout.1, stderr.1].map(Into::into);
+        let first_words = std::mem::take(&mut launch.stdin);
 
         let (leash, dropped) = channel();
         let (ready, started) = channel();
         let keeper = thread::Builder::new().spawn(move || {
-            let start = fence.confine_thread().and_then(|scoped| {
-                let _spawning = SPAWNING.read().unwrap_or_else(PoisonError::into_inner);
-                Ok((command.start()?, scoped))
-            });
-            drop(command);
-            let (handle, scoped) = start.map_err(|error| ready.send(Err(error))).ok()?;
+            let start = (fence.confine_thread())
+                .and_then(|scoped| Ok((spawn::start_in_group(launch, theirs, None)?, scoped)));
+            let ((handle, group), scoped) = start.map_err(|error| ready.send(Err(error))).ok()?;
             _ = ready.send(Ok(()));
             _ = dropped.recv();
-            let code = end(&handle);
+            let code = end(&handle, group);
             orphans::end_adopted(&world, scoped);
             code
         })?;
@@ -76,10 +63,11 @@ impl Dialogue {
         started.recv()??;
         thread::Builder::new().spawn(move || read_lines(lines, hear))?;
         dialogue.stderr = Some(thread::Builder::new().spawn(|| read_start(complaints))?);
-        dialogue.streams[0].write_all(&launch.stdin)?;
+        dialogue.streams[0].write_all(&first_words)?;
         Ok(dialogue)
     }
 
+    /// Writes one line to its stdin.
     pub fn say(&mut self, line: &str) -> io::Result<()> {
         self.streams[0].write_all(format!("{line}\n").as_bytes())
     }
@@ -103,11 +91,8 @@ impl Drop for Dialogue {
     }
 }
 
-fn end(handle: &duct::Handle) -> Option<i32> {
-    let leader = handle.pids().first().copied();
-    if let Some(group) = leader.and_then(|pid| Pid::from_raw(pid.cast_signed())) {
-        _ = kill_process_group(group, Signal::KILL);
-    }
+fn end(handle: &duct::Handle, group: Pid) -> Option<i32> {
+    _ = kill_process_group(group, Signal::KILL);
     _ = handle.kill();
     handle.wait().ok()?.status.code()
 }

@@ -1,4 +1,6 @@
 //! Confinement for a program that needs one TCP port, and must not read certain files.
+//!
+//! A [`Fence`] is laid over the usual sandbox, for the real host in live mode.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,6 +9,7 @@ use anyhow::Result;
 
 use super::{Policy, Sandbox};
 
+/// What a fenced program may write, read and connect to.
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Fence {
@@ -68,9 +71,10 @@ mod linux {
         RulesetCreatedAttr, path_beneath_rules,
     };
     use seccompiler::SeccompCmpOp::Ne;
+    use seccompiler::SeccompRule;
 
     use super::Fence;
-    use crate::process::seccomp::{all_but_streams, masked, refuse, rule};
+    use crate::process::seccomp::{Test, all_but_streams, masked, refuse, rule};
 
     pub fn restrict(fence: &Fence) -> Result<()> {
         // A layer that does not grant `Refer` forbids every move between folders.
@@ -91,12 +95,12 @@ mod linux {
     /// Closes the ways onto a network that Landlock does not watch.
     fn allow_only_tcp_clients() -> Result<()> {
         let mut sockets = all_but_streams(libc::AF_INET)?;
-        sockets.push(rule(&[(2, Ne, 0), (2, Ne, libc::IPPROTO_TCP)])?);
+        sockets.push(rule(&[0, libc::IPPROTO_TCP].map(|value| Test {
+            argument: 2,
+            is: Ne,
+            value,
+        }))?);
         // TCP Fast Open connects without `connect`, and `listen` binds without `bind`.
-        let fast_open = |index| {
-            let flag = libc::MSG_FASTOPEN;
-            rule(&[(index, masked(flag), flag)]).map(|rule| vec![rule])
-        };
         refuse([
             (libc::SYS_socket, sockets),
             (libc::SYS_sendto, fast_open(3)?),
@@ -105,6 +109,16 @@ mod linux {
             (libc::SYS_listen, Vec::new()),
             (libc::SYS_io_uring_setup, Vec::new()),
         ])
+    }
+
+    /// Holds where the argument at `index` has the flag for TCP Fast Open.
+    fn fast_open(index: u8) -> Result<Vec<SeccompRule>> {
+        let flag = libc::MSG_FASTOPEN;
+        Ok(vec![rule(&[Test {
+            argument: index,
+            is: masked(flag),
+            value: flag,
+        }])?])
     }
 }
 

@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// The error of a run that a signal stopped.
 #[derive(Debug)]
 pub struct Interrupted;
 
@@ -22,7 +23,10 @@ impl std::error::Error for Interrupted {}
 /// From now on the signals only raise a flag, which long-running code must [`check`].
 pub fn catch() {
     static ONCE: Once = Once::new();
+    super::take_over();
     ONCE.call_once(|| {
+        // A write past `ulimit -f` then fails as any other does, and does not kill us.
+        drop(signal_hook::flag::register(SIGXFSZ, Arc::default()));
         for signal in [SIGINT, SIGTERM, SIGHUP] {
             // Without the handler the signal kills us, and the next run clears what is left.
             drop(signal_hook::flag::register(signal, RAISED.clone()));
@@ -30,6 +34,7 @@ pub fn catch() {
     });
 }
 
+/// Fails once one of the signals has come.
 pub fn check() -> Result<(), Interrupted> {
     match RAISED.load(Ordering::Relaxed) {
         true => Err(Interrupted),

@@ -2,54 +2,136 @@
 //!
 //! Landlock and seccomp bind a thread and its children. Confining one thread once, instead of each
 //! child after a fork, keeps `posix_spawn` usable. The thread cannot clean up; its owner does.
+//! An [`Enclosure`] says what a [`Jail`] holds its programs to.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, Result};
 
-use super::interrupt::Interrupted;
-use super::{Finished, Launch, Policy, Sandbox, orphans, spawn};
+use super::scratch::{Door, Request, SHM, Scratch};
+use super::{Finished, Launch, OwnFailure, Policy, Sandbox, orphans, spawn};
 
 /// What came of programs that ran side by side.
 pub struct Batch {
+    /// In the order of the launches.
     pub finished: Vec<Finished>,
     /// The command lines of processes that had left their group, and were ended.
     pub daemons: Vec<String>,
 }
 
+/// Where a jail's programs live, and what they may reach.
+pub struct Enclosure {
+    pub sandbox: Sandbox,
+    pub policy: Policy,
+    /// The folder by which its stray processes are recognised.
+    pub world: PathBuf,
+    /// An unused path outside the world, for its own `/dev/shm` and `/tmp`.
+    pub scratch: PathBuf,
+    /// Whether it gets a `/tmp` of its own.
+    pub own_tmp: bool,
+    /// Real paths that programs read and must not write, wherever those happen to be.
+    pub read_only: Vec<PathBuf>,
+}
+
+/// The owner's handle on the thread, which ends when this is dropped.
 pub struct Jail {
     requests: Sender<Vec<Launch>>,
-    answers: Receiver<Result<Batch, Interrupted>>,
+    answers: Receiver<Result<Batch>>,
+    scratch: Scratch,
 }
 
 impl Jail {
-    /// `world` is the folder by which its stray processes are recognised.
     pub fn new(sandbox: Sandbox, policy: Policy, world: PathBuf) -> Result<Self> {
+        Self::start(Enclosure {
+            sandbox,
+            policy,
+            scratch: world.with_extension("scratch"),
+            read_only: world.parent().map(Into::into).into_iter().collect(),
+            world,
+            own_tmp: false,
+        })
+    }
+
+    /// Starts the thread, and waits until it is confined.
+    pub fn start(enclosure: Enclosure) -> Result<Self> {
         orphans::adopt();
-        let (requests, inbox) = channel::<Vec<Launch>>();
+        let (requests, inbox) = channel();
         let (outbox, answers) = channel();
         let (ready, confined) = channel();
-        std::thread::Builder::new().spawn(move || {
-            let scoped = match sandbox.confine_thread(&policy) {
-                Ok(scoped) => scoped,
-                Err(error) => return drop(ready.send(Err(error))),
-            };
-            drop(ready.send(Ok(())));
-            for mut launches in inbox {
-                launches.iter_mut().for_each(|l| sandbox.wrap(&policy, l));
-                let finished = spawn::run_all(launches);
-                let daemons = orphans::end_adopted(&world, scoped);
-                drop(outbox.send(finished.map(|finished| Batch { finished, daemons })));
+        std::thread::Builder::new().spawn(move || match Inmate::confine(enclosure) {
+            Err(error) => drop(ready.send(Err(error))),
+            Ok(inmate) => {
+                drop(ready.send(Ok(inmate.scratch.clone())));
+                for launches in inbox {
+                    drop(outbox.send(inmate.run(launches)));
+                }
             }
         })?;
-        confined.recv()?.context("cannot confine hooks")?;
-        Ok(Self { requests, answers })
+        let scratch = confined.recv()?.context(OwnFailure::Confinement)?;
+        Ok(Self {
+            requests,
+            answers,
+            scratch,
+        })
     }
 
     /// Runs the programs side by side. Nothing that they started is running afterwards.
     pub fn run(&self, launches: Vec<Launch>) -> Result<Batch> {
         self.requests.send(launches)?;
-        Ok(self.answers.recv()??)
+        self.answers.recv()?
+    }
+
+    /// Empties its own `/dev/shm` and `/tmp`, for the next scenario.
+    pub fn tidy(&self) -> io::Result<()> {
+        self.scratch.empty()
+    }
+}
+
+/// The thread's side of a jail.
+struct Inmate {
+    enclosure: Enclosure,
+    scratch: Scratch,
+    door: Option<Door>,
+    /// Whether the thread can signal only its own descendants.
+    scoped: bool,
+}
+
+impl Inmate {
+    /// Confines the calling thread for good.
+    fn confine(mut enclosure: Enclosure) -> Result<Self> {
+        let (scratch, door) = Scratch::enter(&Request {
+            folder: &enclosure.scratch,
+            own_tmp: enclosure.own_tmp,
+            read_only: &enclosure.read_only,
+            writable: &enclosure.policy.writable,
+        })?;
+        let writable = &mut enclosure.policy.writable;
+        writable.extend(scratch.folders().cloned());
+        // Opening the real one would open a project or a work folder that is kept in it.
+        let shm_is_free = !enclosure.read_only.iter().any(|it| it.starts_with(SHM));
+        if cfg!(target_os = "linux") && shm_is_free {
+            writable.push(SHM.into());
+        }
+        Ok(Self {
+            scoped: enclosure.sandbox.confine_thread(&enclosure.policy)?,
+            enclosure,
+            scratch,
+            door,
+        })
+    }
+
+    fn run(&self, mut launches: Vec<Launch>) -> Result<Batch> {
+        let enclosure = &self.enclosure;
+        for launch in &mut launches {
+            (enclosure.sandbox).wrap(&enclosure.policy, &enclosure.read_only, launch);
+        }
+        let finished = spawn::run_all(launches, self.door.as_ref());
+        let daemons = orphans::end_adopted(&enclosure.world, self.scoped);
+        Ok(Batch {
+            finished: finished?,
+            daemons,
+        })
     }
 }

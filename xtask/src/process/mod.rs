@@ -1,11 +1,17 @@
 //! Starts programs confined, with a deadline and a cap on their output, and ends what they leave.
+//!
+//! A [`Launch`] describes a program, a [`Jail`] runs some side by side under a [`Sandbox`], and
+//! [`Finished`] tells how each ended. Nothing here gives an exit code or an output any meaning.
 
 mod dialogue;
 mod fence;
 pub mod interrupt;
 mod jail;
+mod limits;
 mod orphans;
 mod sandbox;
+mod scratch;
+mod seatbelt;
 #[cfg(target_os = "linux")]
 mod seccomp;
 mod spawn;
@@ -18,13 +24,16 @@ use std::time::Duration;
 
 pub use dialogue::Dialogue;
 pub use fence::{Fence, everything_but};
-pub use jail::{Batch, Jail};
+pub use jail::{Batch, Enclosure, Jail};
+pub use limits::{OwnFailure, jobs_that_fit, take_over};
 pub use orphans::end_strays;
 pub use sandbox::{Policy, Sandbox};
+pub use scratch::{TMP, probe_own_tmp};
 
 /// The most that is kept of one stream. A program that writes more is ended.
 pub const OUTPUT_LIMIT: usize = 1 << 20;
 
+/// Environment variables, by name.
 pub type Env = BTreeMap<OsString, OsString>;
 
 /// A program to run.
@@ -39,16 +48,45 @@ pub struct Launch {
     pub timeout: Duration,
 }
 
+/// How a program is connected and waited for. Hosts differ in both.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Wiring {
+    pub streams: Streams,
+    pub wait: Wait,
+}
+
+/// What a program's stdin, stdout and stderr are.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Streams {
+    /// On Linux, opening `/dev/stdin` or `/dev/stderr` then fails.
+    #[default]
+    Sockets,
+    Pipes,
+}
+
+/// When a program counts as finished.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Wait {
+    /// Soon after it exits, though a child of it may still hold a stream.
+    #[default]
+    ForExit,
+    /// Once it has exited and its output has closed. A child that holds that open times it out.
+    ForStreams,
+}
+
+/// How a program ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
     TimedOut,
+    /// It wrote more than [`OUTPUT_LIMIT`].
     Flooded,
     /// It could not be launched, for this reason.
     NotStarted(String),
 }
 
+/// What came of one launch.
 #[derive(Debug, Clone)]
 pub struct Finished {
     pub ending: Ending,
@@ -73,8 +111,8 @@ pub fn find_program<P: AsRef<Path>>(
     name: &str,
     folders: impl IntoIterator<Item = P>,
 ) -> Option<PathBuf> {
-    folders
-        .into_iter()
-        .map(|folder| folder.as_ref().join(name))
-        .find(|path| crate::files::is_executable(path))
+    let folders = folders.into_iter().map(|it| it.as_ref().to_owned());
+    which::which_in_global(name, Some(std::env::join_paths(folders).ok()?))
+        .ok()?
+        .next()
 }

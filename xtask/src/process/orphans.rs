@@ -59,24 +59,20 @@ pub fn end_strays(folder: &Path) {
 /// None for a process that is ending anyway.
 fn command_of(pid: Pid) -> Option<String> {
     const PF_EXITING: u32 = 0x4;
-    let read = |file| {
-        let bytes = fs::read(format!("/proc/{}/{file}", pid.as_raw_pid())).ok()?;
-        Some(
-            String::from_utf8_lossy(&bytes)
-                .replace('\0', " ")
-                .trim()
-                .to_owned(),
-        )
-    };
+    if let Some(line) = read_about(pid, "cmdline").filter(|line| !line.is_empty()) {
+        return Some(line);
+    }
     // In the middle of an `exec` it has a name, but no command line.
-    let name = || {
-        let stat = read("stat")?;
-        let flags: u32 = stat.rsplit_once(") ")?.1.split(' ').nth(6)?.parse().ok()?;
-        read("comm").filter(|_| flags & PF_EXITING == 0)
-    };
-    read("cmdline")
-        .filter(|line| !line.is_empty())
-        .or_else(name)
+    let stat = read_about(pid, "stat")?;
+    let flags: u32 = stat.rsplit_once(") ")?.1.split(' ').nth(6)?.parse().ok()?;
+    read_about(pid, "comm").filter(|_| flags & PF_EXITING == 0)
+}
+
+/// One of the files that `/proc` has about a process, as a line of text.
+fn read_about(pid: Pid, file: &str) -> Option<String> {
+    let bytes = fs::read(format!("/proc/{}/{file}", pid.as_raw_pid())).ok()?;
+    let text = String::from_utf8_lossy(&bytes).replace('\0', " ");
+    Some(text.trim().to_owned())
 }
 
 fn parse_pid(text: &str) -> Option<Pid> {

@@ -7,18 +7,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Launch;
+use super::{Launch, seatbelt};
 
-const DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
 const SANDBOX_EXEC: &str = "/usr/bin/sandbox-exec";
 
 /// What a confined program may do.
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
+    /// The folders that it may write in.
     pub writable: Vec<PathBuf>,
+    /// Whether it may connect to anything.
     pub network: bool,
 }
 
+/// The means by which programs are confined.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sandbox {
     Landlock,
@@ -30,7 +32,7 @@ impl Sandbox {
     /// Finds the sandbox of this machine by trying it.
     pub fn detect() -> Result<Self> {
         if cfg!(target_os = "macos") {
-            let profile = seatbelt_profile(&Policy::default());
+            let profile = seatbelt::profile(&Policy::default(), &[]);
             duct::cmd!(SANDBOX_EXEC, "-p", profile, "/usr/bin/true")
                 .stderr_null()
                 .run()?;
@@ -42,6 +44,7 @@ impl Sandbox {
         Ok(Self::Landlock)
     }
 
+    /// What reports call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Landlock => "landlock",
@@ -60,30 +63,19 @@ impl Sandbox {
     }
 
     /// Confines one launch, where that is done by a wrapper program.
-    pub(super) fn wrap(self, policy: &Policy, launch: &mut Launch) {
-        if self == Self::Seatbelt {
+    pub(super) fn wrap(self, policy: &Policy, read_only: &[PathBuf], launch: &mut Launch) {
+        // Behind the wrapper, a program that cannot start would look like one that failed.
+        if self == Self::Seatbelt && crate::files::is_executable(&launch.program) {
             let program = std::mem::replace(&mut launch.program, SANDBOX_EXEC.into());
             let program = program.to_string_lossy().into_owned();
-            let wrapper = ["-p".to_owned(), seatbelt_profile(policy), program];
+            let wrapper = [
+                "-p".to_owned(),
+                seatbelt::profile(policy, read_only),
+                program,
+            ];
             launch.args.splice(0..0, wrapper);
         }
     }
-}
-
-fn seatbelt_profile(policy: &Policy) -> String {
-    let mut profile = "(version 1)(allow default)(deny file-write*)".to_owned();
-    let devices = DEVICES.into_iter().chain(["/dev/fd"]).map(PathBuf::from);
-    for path in devices.chain(policy.writable.iter().cloned()) {
-        let path = path
-            .to_string_lossy()
-            .replace('\\', r"\\")
-            .replace('"', "\\\"");
-        profile += &format!("(allow file-write* (subpath \"{path}\"))");
-    }
-    if !policy.network {
-        profile += "(deny network*)";
-    }
-    profile
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -101,8 +93,17 @@ mod linux {
         RulesetStatus, Scope, path_beneath_rules,
     };
 
-    use super::{DEVICES, Policy};
+    use super::Policy;
     use crate::process::seccomp;
+
+    /// The last two are for a pseudo-terminal, which `script` and `expect` open.
+    const DEVICES: [&str; 5] = [
+        "/dev/null",
+        "/dev/zero",
+        "/dev/full",
+        "/dev/ptmx",
+        "/dev/pts",
+    ];
 
     pub fn confine_thread(policy: &Policy) -> Result<bool> {
         let writing = AccessFs::from_write(ABI::V3);
@@ -138,14 +139,14 @@ mod linux {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
+    use std::os::unix::net::{UnixDatagram, UnixListener, UnixStream};
+
     use super::*;
 
-    #[cfg(target_os = "linux")]
     #[test]
     fn a_unix_socket_can_listen_in_the_world_and_reach_nothing() {
-        use std::os::unix::net::{UnixDatagram, UnixListener, UnixStream};
         let [world, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
         let canary = outside.path().join("canary");
         let _listener = UnixListener::bind(&canary).unwrap();
@@ -153,27 +154,16 @@ mod tests {
             writable: vec![world.path().into()],
             network: false,
         };
-        let confined = || {
+        let confined = std::thread::spawn(move || {
             Sandbox::Landlock.confine_thread(&policy).unwrap();
             [
-                UnixListener::bind(world.path().join("own")).is_ok(),
-                UnixListener::bind(outside.path().join("own")).is_ok(),
+                UnixListener::bind(policy.writable[0].join("own")).is_ok(),
+                UnixListener::bind(canary.with_file_name("own")).is_ok(),
                 UnixStream::connect(&canary).is_ok(),
                 UnixDatagram::unbound().is_ok(),
                 std::net::TcpListener::bind("127.0.0.1:0").is_ok(),
             ]
-        };
-        let allowed = std::thread::scope(|scope| scope.spawn(confined).join().unwrap());
-        assert_eq!(allowed, [true, false, false, false, false]);
-    }
-
-    #[test]
-    fn a_path_stays_text_in_the_macos_profile() {
-        let policy = Policy {
-            writable: vec!["/a \"b\"".into()],
-            network: false,
-        };
-        let profile = seatbelt_profile(&policy);
-        assert!(profile.ends_with(r#"(allow file-write* (subpath "/a \"b\""))(deny network*)"#));
+        });
+        assert_eq!(confined.join().unwrap(), [true, false, false, false, false]);
     }
 }

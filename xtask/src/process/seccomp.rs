@@ -20,15 +20,24 @@ pub fn refuse<const N: usize>(calls: [(libc::c_long, Vec<SeccompRule>); N]) -> R
     Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
 }
 
-/// Holds where every test does: an argument's index, a comparison and a value.
-pub fn rule(tests: &[(u8, SeccompCmpOp, i32)]) -> Result<SeccompRule> {
-    let conditions = tests.iter().map(|(index, test, value)| {
-        let value = value.unsigned_abs().into();
-        SeccompCondition::new(*index, SeccompCmpArgLen::Dword, test.clone(), value)
+/// A comparison of one of a call's arguments with a value.
+pub struct Test {
+    /// Its index, from 0.
+    pub argument: u8,
+    pub is: SeccompCmpOp,
+    pub value: i32,
+}
+
+/// Holds where every test does.
+pub fn rule(tests: &[Test]) -> Result<SeccompRule> {
+    let conditions = tests.iter().map(|test| {
+        let (width, value) = (SeccompCmpArgLen::Dword, test.value.unsigned_abs().into());
+        SeccompCondition::new(test.argument, width, test.is.clone(), value)
     });
     Ok(SeccompRule::new(conditions.collect::<Result<_, _>>()?)?)
 }
 
+/// Compares only the bits of `mask`.
 pub fn masked(mask: i32) -> SeccompCmpOp {
     SeccompCmpOp::MaskedEq(mask.unsigned_abs().into())
 }
@@ -36,8 +45,16 @@ pub fn masked(mask: i32) -> SeccompCmpOp {
 /// The rules for `socket` that leave only streams of one family.
 pub fn all_but_streams(family: i32) -> Result<Vec<SeccompRule>> {
     let kinds = (0..=TYPE_MASK).filter(|kind| *kind != libc::SOCK_STREAM);
-    let other_kinds = kinds.map(|kind| rule(&[(1, masked(TYPE_MASK), kind)]));
-    other_kinds
-        .chain([rule(&[(0, SeccompCmpOp::Ne, family)])])
-        .collect()
+    let other_kinds = kinds.map(|value| Test {
+        argument: 1,
+        is: masked(TYPE_MASK),
+        value,
+    });
+    let other_family = Test {
+        argument: 0,
+        is: SeccompCmpOp::Ne,
+        value: family,
+    };
+    let tests = other_kinds.chain([other_family]);
+    tests.map(|test| rule(&[test])).collect()
 }

@@ -1,22 +1,25 @@
 //! Runs programs side by side from one thread, each in its own process group.
 //!
 //! duct starts them. Waiting is done here, since duct alone ends only the shell, waits for every
-//! process that inherited a stream, and buffers without end. All three streams are sockets, as
-//! they are under Claude Code, where opening `/dev/stdin` or `/dev/stderr` therefore fails.
+//! process that inherited a stream, and buffers without end. A [`Child`] is one running program,
+//! which [`run_all`] advances whenever one of its descriptors is ready.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
-use super::interrupt::{self, Interrupted};
-use super::{Ending, Finished, Launch, OUTPUT_LIMIT, SPAWNING};
+use super::limits::Allowance;
+use super::scratch::Door;
+use super::{Ending, Finished, Launch, OUTPUT_LIMIT, OwnFailure, SPAWNING, interrupt};
+use super::{Streams, Wait, Wiring};
 
 /// How long output is still read after exit, while a child holds a stream open.
 const LINGER: Duration = Duration::from_millis(500);
@@ -25,27 +28,36 @@ const TICK: Duration = Duration::from_millis(50);
 /// How often an exit is looked for where the system cannot announce it.
 const EXIT_TICK: Duration = Duration::from_millis(1);
 
-pub fn run_all(launches: Vec<Launch>) -> Result<Vec<Finished>, Interrupted> {
-    let mut children: Vec<io::Result<Child>> = launches.into_iter().map(Child::start).collect();
-    while interrupt::check().is_ok() {
-        let running = || {
-            children
-                .iter()
-                .flatten()
-                .filter(|child| child.elapsed.is_none())
-        };
-        let Some(wait) = running().map(Child::patience).min() else {
-            break;
-        };
-        let mut watched: Vec<PollFd<'_>> = running().flat_map(Child::watched).collect();
-        // Whatever ended the wait, each child is looked at next.
-        _ = poll(&mut watched, Timespec::try_from(wait).ok().as_ref());
+/// Runs each launch to its end. Fails on an interrupt, and where the system has no room for one.
+pub fn run_all(launches: Vec<Launch>, door: Option<&Door>) -> Result<Vec<Finished>> {
+    let _allowance = Allowance::for_programs(launches.len());
+    let mut children: Vec<io::Result<Child>> = (launches.into_iter())
+        .map(|launch| Child::start(launch, door))
+        .collect();
+    let shortage = (children.iter()).find_map(|child| OwnFailure::of_io(child.as_ref().err()?));
+    while shortage.is_none() && interrupt::check().is_ok() && wait_for_any(&children) {
         children.iter_mut().flatten().for_each(Child::advance);
     }
     let finished = (children.into_iter())
         .map(|child| child.map_or_else(not_started, Child::finish))
         .collect();
-    interrupt::check().map(|()| finished)
+    interrupt::check()?;
+    match shortage {
+        Some(shortage) => Err(shortage.into()),
+        None => Ok(finished),
+    }
+}
+
+/// Sleeps until some child may have news. False once there is none to wait for.
+fn wait_for_any(children: &[io::Result<Child>]) -> bool {
+    let running = children.iter().flatten().filter(|it| it.elapsed.is_none());
+    let Some(patience) = running.clone().map(Child::patience).min() else {
+        return false;
+    };
+    let mut watched: Vec<PollFd<'_>> = running.flat_map(Child::watched).collect();
+    // Whatever ended the wait, each child is looked at next.
+    _ = poll(&mut watched, Timespec::try_from(patience).ok().as_ref());
+    true
 }
 
 fn not_started(error: io::Error) -> Finished {
@@ -58,18 +70,77 @@ fn not_started(error: io::Error) -> Finished {
     }
 }
 
+/// The two ends of one of a program's streams.
+struct Channel {
+    reader: OwnedFd,
+    writer: OwnedFd,
+}
+
+impl Channel {
+    fn open(streams: Streams) -> io::Result<Self> {
+        let (reader, writer) = match streams {
+            Streams::Sockets => UnixStream::pair().map(|(a, b)| (a.into(), b.into()))?,
+            Streams::Pipes => io::pipe().map(|(a, b)| (a.into(), b.into()))?,
+        };
+        Ok(Self { reader, writer })
+    }
+}
+
+/// Our end of a channel, on which no call waits.
+fn our_end(end: OwnedFd) -> io::Result<File> {
+    rustix::io::ioctl_fionbio(&end, true)?;
+    Ok(end.into())
+}
+
+/// Starts the program in a group of its own, with these as its stdin, stdout and stderr.
+pub(super) fn start_in_group(
+    launch: Launch,
+    [stdin, stdout, stderr]: [OwnedFd; 3],
+    door: Option<&Door>,
+) -> io::Result<(duct::Handle, Pid)> {
+    let (door, cwd) = (door.cloned(), launch.cwd.clone());
+    let command = duct::cmd(launch.program, launch.args)
+        .dir(launch.cwd)
+        .full_env(launch.env)
+        .stdin_file(stdin)
+        .stdout_file(stdout)
+        .stderr_file(stderr)
+        .unchecked()
+        .before_spawn(move |command| {
+            command.process_group(0);
+            door.iter().try_for_each(|door| door.admit(command, &cwd))
+        });
+    let handle = {
+        let _spawning = SPAWNING.read().unwrap_or_else(PoisonError::into_inner);
+        command.start()?
+    };
+    let group = (handle.pids().first())
+        .and_then(|pid| Pid::from_raw(pid.cast_signed()))
+        .ok_or_else(|| io::Error::other("it has no process id"))?;
+    Ok((handle, group))
+}
+
+/// What a program has written to one stream.
 struct Output {
-    socket: Option<UnixStream>,
+    /// None once it is closed.
+    stream: Option<File>,
     bytes: Vec<u8>,
 }
 
 impl Output {
+    fn new(end: OwnedFd) -> io::Result<Self> {
+        Ok(Self {
+            stream: Some(our_end(end)?),
+            bytes: Vec::new(),
+        })
+    }
+
     fn read_available(&mut self) {
-        let Some(socket) = &self.socket else { return };
+        let Some(stream) = &self.stream else { return };
         let room = (OUTPUT_LIMIT + 1).saturating_sub(self.bytes.len());
-        match socket.take(room as u64).read_to_end(&mut self.bytes) {
+        match stream.take(room as u64).read_to_end(&mut self.bytes) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-            _ => self.socket = None,
+            _ => self.stream = None,
         }
     }
 }
@@ -79,9 +150,10 @@ struct Child {
     group: Pid,
     /// Becomes readable on exit, where the system has such a thing.
     exit_watch: Option<OwnedFd>,
-    stdin: Option<UnixStream>,
+    stdin: Option<File>,
     unsent: io::Cursor<Vec<u8>>,
     outputs: [Output; 2],
+    wait: Wait,
     started: Instant,
     deadline: Instant,
     ending: Option<Ending>,
@@ -90,44 +162,27 @@ struct Child {
 }
 
 impl Child {
-    fn start(launch: Launch) -> io::Result<Self> {
-        let pair = || -> io::Result<(UnixStream, UnixStream)> {
-            let (ours, theirs) = UnixStream::pair()?;
-            ours.set_nonblocking(true)?;
-            Ok((ours, theirs))
-        };
-        let (stdin, stdout, stderr) = (pair()?, pair()?, pair()?);
-        let command = duct::cmd(launch.program, launch.args)
-            .dir(launch.cwd)
-            .full_env(launch.env)
-            .stdin_file(stdin.1)
-            .stdout_file(stdout.1)
-            .stderr_file(stderr.1)
-            .unchecked()
-            .before_spawn(|command| {
-                command.process_group(0);
-                Ok(())
-            });
-        let (started, handle) = {
-            let _spawning = SPAWNING.read().unwrap_or_else(PoisonError::into_inner);
-            (Instant::now(), command.start()?)
-        };
-        _ = command;
-        let group = (handle.pids().first())
-            .and_then(|pid| Pid::from_raw(pid.cast_signed()))
-            .ok_or_else(|| io::Error::other("it has no process id"))?;
+    fn start(mut launch: Launch, door: Option<&Door>) -> io::Result<Self> {
+        let Wiring { streams, wait } = Wiring::default();
+        let (unsent, timeout) = (std::mem::take(&mut launch.stdin), launch.timeout);
+        let stdin = Channel::open(streams)?;
+        let stdout = Channel::open(streams)?;
+        let stderr = Channel::open(streams)?;
+        let input = our_end(stdin.writer)?;
+        let outputs = [Output::new(stdout.reader)?, Output::new(stderr.reader)?];
+        let theirs = [stdin.reader, stdout.writer, stderr.writer];
+        let started = Instant::now();
+        let (handle, group) = start_in_group(launch, theirs, door)?;
         let mut child = Self {
             handle,
             group,
             exit_watch: exit_watch(group),
-            stdin: Some(stdin.0),
-            unsent: io::Cursor::new(launch.stdin),
-            outputs: [stdout.0, stderr.0].map(|socket| Output {
-                socket: Some(socket),
-                bytes: Vec::new(),
-            }),
+            stdin: Some(input),
+            unsent: io::Cursor::new(unsent),
+            outputs,
+            wait,
             started,
-            deadline: started + launch.timeout,
+            deadline: Instant::now() + timeout,
             ending: None,
             elapsed: None,
         };
@@ -136,18 +191,10 @@ impl Child {
     }
 
     fn watched(&self) -> impl Iterator<Item = PollFd<'_>> {
-        let outputs = self.outputs.iter().flat_map(|output| &output.socket);
-        (outputs.map(|socket| PollFd::new(socket, PollFlags::IN)))
-            .chain(
-                self.stdin
-                    .iter()
-                    .map(|socket| PollFd::new(socket, PollFlags::OUT)),
-            )
-            .chain(
-                self.exit_watch
-                    .iter()
-                    .map(|fd| PollFd::new(fd, PollFlags::IN)),
-            )
+        let outputs = self.outputs.iter().flat_map(|output| &output.stream);
+        (outputs.map(|stream| PollFd::new(stream, PollFlags::IN)))
+            .chain((self.stdin.iter()).map(|stream| PollFd::new(stream, PollFlags::OUT)))
+            .chain((self.exit_watch.iter()).map(|watch| PollFd::new(watch, PollFlags::IN)))
     }
 
     /// How long it can go without being looked at.
@@ -158,29 +205,49 @@ impl Child {
     }
 
     fn send_available(&mut self) {
-        let Some(socket) = &mut self.stdin else {
+        let Some(stream) = &mut self.stdin else {
             return;
         };
         loop {
             let sent = self.unsent.position();
             match &self.unsent.get_ref()[sent as usize..] {
                 [] => break,
-                rest => match socket.write(rest) {
+                rest => match stream.write(rest) {
                     Ok(more) => self.unsent.set_position(sent + more as u64),
                     Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
                     Err(_) => break,
                 },
             }
         }
-        _ = socket.shutdown(Shutdown::Write);
+        // A socket then ends at once, though a child that is being forked may hold a copy.
+        _ = rustix::net::shutdown(stream, rustix::net::Shutdown::Write);
         self.stdin = None;
     }
 
+    /// Takes in whatever has happened since it was last looked at.
     fn advance(&mut self) {
         if self.elapsed.is_some() {
             return;
         }
         let now = Instant::now();
+        self.notice_exit(now);
+        self.send_available();
+        self.outputs.iter_mut().for_each(Output::read_available);
+
+        let is_late = now >= self.deadline;
+        let is_awaited =
+            self.ending.is_none() || (self.wait == Wait::ForStreams && !self.has_closed());
+        if self.outputs.iter().any(|it| it.bytes.len() > OUTPUT_LIMIT) {
+            self.stop(Ending::Flooded);
+        } else if is_late && is_awaited {
+            self.stop(Ending::TimedOut);
+        }
+        if self.ending.is_some() && (is_late || self.has_closed()) {
+            self.elapsed = Some(now - self.started);
+        }
+    }
+
+    fn notice_exit(&mut self, now: Instant) {
         if self.ending.is_none()
             && let Ok(Some(output)) = self.handle.try_wait()
         {
@@ -189,32 +256,23 @@ impl Child {
                 None => Ending::Signalled(output.status.signal().unwrap_or_default()),
             });
             self.exit_watch = None;
-            self.deadline = now + LINGER;
+            if self.wait == Wait::ForExit {
+                self.deadline = now + LINGER;
+            }
         }
-        self.send_available();
-        self.outputs.iter_mut().for_each(Output::read_available);
+    }
 
-        if self
-            .outputs
-            .iter()
-            .any(|out| out.bytes.len() > OUTPUT_LIMIT)
-        {
-            self.stop(Ending::Flooded);
-        } else if now >= self.deadline && self.ending.is_none() {
-            self.stop(Ending::TimedOut);
-        }
-        let closed = self.outputs.iter().all(|output| output.socket.is_none());
-        if self.ending.is_some() && (closed || now >= self.deadline) {
-            self.elapsed = Some(now - self.started);
-        }
+    fn has_closed(&self) -> bool {
+        self.outputs.iter().all(|output| output.stream.is_none())
     }
 
     fn stop(&mut self, ending: Ending) {
         _ = kill_process_group(self.group, Signal::KILL);
         self.ending = Some(ending);
-        self.outputs.iter_mut().for_each(|out| out.socket = None);
+        self.outputs.iter_mut().for_each(|out| out.stream = None);
     }
 
+    /// Ends what is left of its group.
     fn finish(self) -> Finished {
         let ending = self.ending.unwrap_or(Ending::TimedOut);
         let by_itself = matches!(ending, Ending::Exited(_) | Ending::Signalled(_));

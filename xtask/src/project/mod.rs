@@ -1,6 +1,10 @@
 //! The user's real project: where it is, its config, and its `prepare` step.
+//!
+//! [`Project`] is what every command starts from, [`Config`] is its `hookproof.yaml`, and [`git`]
+//! reads its repository.
 
 mod config;
+pub mod git;
 
 use std::path::{Path, PathBuf};
 
@@ -11,9 +15,12 @@ pub use config::{Budget, Config, Redaction, SandboxChoice, Waiver};
 use crate::files;
 use crate::yaml::Source;
 
+/// The name that messages call the config by.
 pub const CONFIG_FILE: &str = "hookproof.yaml";
+/// The names that it may have.
 pub const CONFIG_FILES: [&str; 2] = [CONFIG_FILE, "hookproof.yml"];
 
+/// A folder whose hooks are tested, with its config.
 #[derive(Debug, Clone)]
 pub struct Project {
     /// The tree under test; absolute, with symlinks resolved.
@@ -34,17 +41,11 @@ impl Project {
             return Self::open(root);
         }
         let here = std::env::current_dir().context("cannot tell the current folder")?;
-        let holding = |names: &[&str]| {
-            let has = |folder: &&Path| names.iter().any(|name| folder.join(name).exists());
-            here.ancestors().find(has)
-        };
-        Self::open(
-            holding(&CONFIG_FILES)
-                .or(holding(&[".git"]))
-                .unwrap_or(&here),
-        )
+        let configured = here.ancestors().find(|folder| has_config(folder));
+        Self::open(configured.or(git::top_level(&here)).unwrap_or(&here))
     }
 
+    /// Opens the project whose root this is, and reads its config.
     pub fn open(root: &Path) -> Result<Self> {
         let root = (root.canonicalize().ok())
             .filter(|root| root.is_dir())
@@ -88,8 +89,7 @@ impl Project {
         let Some(script) = &self.config.prepare else {
             return Ok(());
         };
-        // A git hook that starts hookproof exports these, and they would point git at its commit.
-        let command = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"]
+        let command = git::REPOSITORY_VARIABLES
             .into_iter()
             .fold(duct::cmd!("/bin/sh", "-c", script), |command, name| {
                 command.env_remove(name)
@@ -112,6 +112,11 @@ impl Project {
     }
 }
 
+fn has_config(folder: &Path) -> bool {
+    CONFIG_FILES.iter().any(|name| folder.join(name).exists())
+}
+
+/// The user's real home.
 pub fn home_dir() -> Result<PathBuf> {
     std::env::home_dir()
         .filter(|home| home.is_absolute())

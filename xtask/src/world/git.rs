@@ -3,10 +3,11 @@
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
 use anyhow::{Context, Result};
-use git2::{ConfigLevel, IndexEntry, IndexTime, Oid, Repository, RepositoryInitOptions, Signature};
+use git2::{IndexEntry, IndexTime, Oid, Repository, RepositoryInitOptions, Signature};
+
+pub use crate::project::git::isolate;
 
 use super::Seed;
 use super::content::{Content, EPOCH, Entry, epoch};
@@ -16,23 +17,6 @@ pub(super) const ORIGIN: &str = "origin.git";
 pub(super) const FIRST_MESSAGE: &str = "Initial commit\n";
 const MAIN: &str = "refs/heads/main";
 const REMOTE_MAIN: &str = "refs/remotes/origin/main";
-
-/// Keeps the user's git configuration out of every repository that git2 opens from now on.
-pub fn isolate() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        for level in [ConfigLevel::System, ConfigLevel::XDG, ConfigLevel::Global] {
-            // SAFETY: this runs before any worker thread uses git2.
-            drop(unsafe { git2::opts::set_search_path(level, "") });
-        }
-        // Hashing each object again on every read would double the cost of storing a project.
-        // SAFETY: as above.
-        unsafe { git2::opts::strict_hash_verification(false) };
-        // `safe.directory` went with that configuration. git2 runs nothing that a repository names.
-        // SAFETY: as above.
-        drop(unsafe { git2::opts::set_verify_owner_validation(false) });
-    });
-}
 
 pub(super) fn author() -> Result<Signature<'static>> {
     Ok(Signature::new(

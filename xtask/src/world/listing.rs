@@ -10,9 +10,8 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::layout::{PERSONAL_SETTINGS, WORKTREES};
 use crate::files;
+use crate::project::git::{self, TrackedKind};
 use crate::project::{CONFIG_FILE, Project};
-
-const SUBMODULE_MODE: u32 = 0o160_000;
 
 pub struct Listing {
     /// Tracked files, and untracked ones that git does not ignore.
@@ -149,29 +148,19 @@ pub fn stem(pattern: &str) -> PathBuf {
 
 /// The tracked files under `root`, those of submodules included. None outside a repository.
 fn tracked_files(root: &Path) -> Result<Option<Vec<PathBuf>>> {
-    let context = || format!("cannot read the git repository of {}", root.display());
-    let repository = match git2::Repository::discover(root) {
-        Err(error) if error.code() == git2::ErrorCode::NotFound => return Ok(None),
-        other => other.with_context(context)?,
-    };
-    let Some(top) = repository.workdir().map(files::resolve) else {
+    let Some(entries) = git::tracked(root)? else {
         return Ok(None);
     };
     let mut tracked = Vec::new();
-    for entry in repository.index().with_context(context)?.iter() {
-        let path = top.join(OsStr::from_bytes(&entry.path));
-        let Ok(relative) = path.strip_prefix(root) else {
+    for entry in entries {
+        if entry.kind != TrackedKind::Submodule {
+            tracked.push(entry.path);
             continue;
-        };
-        if entry.mode != SUBMODULE_MODE {
-            tracked.push(relative.into());
-        } else if path != root && path.join(".git").exists() {
-            tracked.extend(
-                tracked_files(&path)?
-                    .into_iter()
-                    .flatten()
-                    .map(|inner| relative.join(inner)),
-            );
+        }
+        let module = root.join(&entry.path);
+        if module != root && git::top_level(&module) == Some(&module) {
+            let inner = tracked_files(&module)?.unwrap_or_default();
+            tracked.extend(inner.iter().map(|path| entry.path.join(path)));
         }
     }
     Ok(Some(tracked))

@@ -1,11 +1,15 @@
-//! Paths and whole-file reads and writes.
+//! Paths, and whole-file reads and writes.
+//!
+//! Whatever is written for the user goes through [`write_atomic`] or an [`Output`].
+
+mod output;
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+pub use output::{Output, OutputKind, write_atomic};
 
 /// Removes `.` and `..` without looking at the disk.
 pub fn normalize(path: &Path) -> PathBuf {
@@ -46,6 +50,7 @@ pub fn resolve(path: &Path) -> PathBuf {
         .unwrap_or(path)
 }
 
+/// Whether the path leads to a file that somebody may run.
 pub fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0)
 }
@@ -63,32 +68,6 @@ pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(meta.len() as usize);
     fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Replaces the file in one step, so that a crash or a full disk leaves the old content.
-pub fn write_atomic(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let target = resolve(&std::path::absolute(path)?);
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .prefix(".hookproof-")
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        if let Ok(old) = fs::metadata(&target) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(content.as_ref())?;
-        file.as_file().sync_data()?;
-        file.persist(&target)?;
-        Ok(())
-    };
-    write().with_context(|| {
-        format!(
-            "cannot write {} (check its folder's permissions and the free space)",
-            path.display()
-        )
-    })
 }
 
 /// Removes a file or a tree, also one whose folders were made unreadable. Follows no link.
