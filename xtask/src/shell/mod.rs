@@ -131,6 +131,8 @@ pub struct Command {
     pub in_background: bool,
     /// It is a stage of a pipeline, follows `&&`, or stands on either side of `||`.
     pub is_linked: bool,
+    /// The operator between it and the command before, such as `&&` or a newline; else empty.
+    pub follows: &'static str,
     /// It reads a pipe.
     pub after_pipe: bool,
     /// It is the first command after `coproc`, or after `time` and a reserved word.

@@ -12,6 +12,8 @@ use super::{Command, Error, Node, Redirect, RedirectKind, Word};
 
 /// The reserved words that end a list of commands.
 const CLOSERS: [&str; 8] = ["}", "do", "done", "elif", "else", "esac", "fi", "then"];
+/// The operators that stand between two commands.
+const LINKS: [&str; 7] = [";", "&", "&&", "||", "|", "|&", "\n"];
 /// The most digits in the descriptor before a redirect.
 const MAX_DESCRIPTOR_DIGITS: usize = 4;
 
@@ -23,6 +25,7 @@ impl Lexer<'_> {
             end,
             heredocs: Heredocs::default(),
             prefixes: Prefixes::default(),
+            link: "",
         };
         let mut nodes = parser.list()?;
         for node in &mut nodes {
@@ -43,6 +46,8 @@ struct Parser<'l, 'a> {
     end: End,
     heredocs: Heredocs,
     prefixes: Prefixes,
+    /// The operator that ended the last command, until the next one takes it.
+    link: &'static str,
 }
 
 /// What the dropped `time` and `coproc` leave for the next plain word.
@@ -174,7 +179,10 @@ impl Parser<'_, '_> {
 
     /// Assignments, words and redirects; or a function, if `(` follows the first word.
     fn simple(&mut self) -> Result<Node, Error> {
-        let mut command = Command::default();
+        let mut command = Command {
+            follows: std::mem::take(&mut self.link),
+            ..Command::default()
+        };
         loop {
             if let Some(redirect) = self.redirect()? {
                 command.redirects.push(redirect);
@@ -274,6 +282,12 @@ impl Parser<'_, '_> {
         }
         self.lexer.count_token()?;
         self.lexer.eat(operator);
+        if self.link.is_empty() {
+            self.link = LINKS
+                .into_iter()
+                .find(|link| *link == operator)
+                .unwrap_or_default();
+        }
         if operator == "\n" {
             self.heredocs.read(self.lexer, self.end)?;
         }

@@ -1,15 +1,18 @@
 //! The Bash syntax that Claude Code gives up on. Every `if` then matches, and no path rule or
 //! allow rule with a pattern does.
+//!
+//! [`is_too_complex`] judges a whole script, and [`unknown`] one argument whose value is not known.
 
 use std::collections::HashSet;
 
-use super::variables::Variables;
+use super::variables::{Variables, has_literal};
 use crate::shell::{Command, Compound, Node, Part, Redirect, RedirectKind, Script, Word};
 
 const DECLARERS: [&str; 4] = ["declare", "typeset", "local", "readonly"];
 
+/// Whether its syntax alone makes Claude Code give up.
 pub fn is_too_complex(script: &Script) -> bool {
-    script.tree.iter().any(|node| in_structure(node, &[])) || script.commands.iter().any(in_command)
+    in_any_structure(&script.tree, &[]) || script.commands.iter().any(in_command)
 }
 
 /// The words of substitutions that Claude Code takes for text: those in backticks in a heredoc, and
@@ -46,21 +49,25 @@ pub enum Unknown {
     TooComplex,
 }
 
+/// Sorts an argument that [`Variables::resolve`] gives no value.
 pub fn unknown(word: &Word, variables: &Variables) -> Unknown {
-    let is_literal = |part: &Part| matches!(part, Part::Literal { text, .. } if !text.is_empty());
-    let is_text = word.parts.iter().any(is_literal) || is_heredoc_text(word);
-    let in_text = |part: &Part| match part {
+    let is_text = has_literal(word) || is_heredoc_text(word);
+    match &word.parts[..] {
+        [Part::Variable { quoted: false, .. }] => Unknown::Open,
+        parts if is_text && parts.iter().all(|part| stays_text(part, variables)) => Unknown::Text,
+        _ if word.variables.is_empty() => Unknown::Open,
+        _ => Unknown::TooComplex,
+    }
+}
+
+/// Whether the part can only add text to its word.
+fn stays_text(part: &Part, variables: &Variables) -> bool {
+    match part {
         Part::Variable { name, quoted, .. } => {
             *quoted && (matches!(name.as_str(), "?" | "$" | "#") || variables.is_assigned(name))
         }
         Part::Substitution { quoted, .. } => *quoted,
         part => matches!(part, Part::Literal { .. }),
-    };
-    match &word.parts[..] {
-        [Part::Variable { quoted: false, .. }] => Unknown::Open,
-        parts if is_text && parts.iter().all(in_text) => Unknown::Text,
-        _ if word.variables.is_empty() => Unknown::Open,
-        _ => Unknown::TooComplex,
     }
 }
 
@@ -81,41 +88,37 @@ pub fn is_allowable_text(word: &Word) -> bool {
     word.raw.starts_with('"') && !word.raw.starts_with("\"-") && !is_heredoc_text(word)
 }
 
+/// Whether it is `"$(cat <<E … E)"`, the usual way to give a commit message.
 pub fn is_heredoc_text(word: &Word) -> bool {
     word.raw.starts_with("\"$(cat <<")
 }
 
 /// `looped` names the variables of the `for` loops around it.
+fn in_any_structure(nodes: &[Node], looped: &[&String]) -> bool {
+    nodes.iter().any(|node| in_structure(node, looped))
+}
+
 fn in_structure(node: &Node, looped: &[&String]) -> bool {
-    let any =
-        |nodes: &[Node], looped: &[&String]| nodes.iter().any(|node| in_structure(node, looped));
     match node {
         Node::Simple(command) => {
             let mut used = command.words.iter().flat_map(|word| &word.variables);
             used.any(|name| looped.contains(&name))
         }
-        Node::Pipeline(stages) => any(stages, looped),
+        Node::Pipeline(stages) => in_any_structure(stages, looped),
         Node::Fallback(node) => in_structure(node, looped),
         Node::Compound { kind, body, .. } => match kind {
             Compound::Group | Compound::Case(_) | Compound::Function(_) => true,
             Compound::For { values, .. } if values.iter().any(is_arithmetic) => true,
-            Compound::For { variable, .. } => any(body, &[looped, &[variable]].concat()),
-            _ => any(body, looped),
+            Compound::For { variable, .. } => {
+                in_any_structure(body, &[looped, &[variable]].concat())
+            }
+            _ => in_any_structure(body, looped),
         },
     }
 }
 
 fn in_command(command: &Command) -> bool {
     let values = command.assignments.iter().map(|(_, value)| value);
-    let expands = |Redirect { kind, target, .. }: &Redirect| match kind {
-        RedirectKind::HereDoc | RedirectKind::HereString => target.is_template,
-        _ => {
-            let is_bare = |part: &Part| matches!(part, Part::Variable { quoted: false, .. });
-            target.has_substitution || in_word(target) || target.parts.iter().any(is_bare)
-        }
-    };
-    let sets_type =
-        |option: &Word| option.text.starts_with('-') && option.text.contains(['a', 'A', 'i', 'n']);
     let declares_type = command.words.split_first().is_some_and(|(program, args)| {
         DECLARERS.contains(&program.text.as_str()) && args.iter().any(sets_type)
     });
@@ -132,8 +135,30 @@ fn in_command(command: &Command) -> bool {
         || command.assigns_element
         || command.words.first().is_some_and(is_arithmetic)
         || command.assignments.iter().any(|(name, _)| name == "IFS")
-        || command.redirects.iter().any(expands)
+        || command.redirects.iter().any(in_redirect)
         || command.words.iter().chain(values).any(in_word)
+}
+
+fn in_redirect(Redirect { kind, target, .. }: &Redirect) -> bool {
+    if matches!(kind, RedirectKind::HereDoc | RedirectKind::HereString) {
+        return target.is_template;
+    }
+    let mut parts = target.parts.iter();
+    target.has_substitution
+        || in_word(target)
+        || parts.any(|part| matches!(part, Part::Variable { quoted: false, .. }))
+}
+
+/// Whether it is an option of `declare` that makes an array, a number or a reference.
+fn sets_type(option: &Word) -> bool {
+    option.text.starts_with('-') && option.text.contains(['a', 'A', 'i', 'n'])
+}
+
+fn expands_braces(text: &str) -> bool {
+    let inside = text
+        .split_once('{')
+        .and_then(|(_, rest)| rest.rsplit_once('}'));
+    inside.is_some_and(|(list, _)| list.contains(',') || list.contains(".."))
 }
 
 fn is_arithmetic(word: &Word) -> bool {
@@ -141,12 +166,6 @@ fn is_arithmetic(word: &Word) -> bool {
 }
 
 fn in_word(word: &Word) -> bool {
-    let expands_braces = |text: &str| {
-        let inside = text
-            .split_once('{')
-            .and_then(|(_, rest)| rest.rsplit_once('}'));
-        inside.is_some_and(|(list, _)| list.contains(',') || list.contains(".."))
-    };
     let is_bare = !word.raw.contains(['"', '\'']);
     has_dollar_quotes(word)
         || is_bare && word.raw.contains("\\ ")

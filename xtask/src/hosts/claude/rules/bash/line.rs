@@ -1,8 +1,11 @@
 //! A Bash command as Claude Code's rules see it, with the same blind spots.
+//!
+//! A [`Line`] is a list of [`Simple`] commands, each of which gives the texts that rules are tried on.
 
 use std::path::Path;
 
 use super::complexity::{self, Unknown};
+use super::operands::is_short_options;
 use super::variables::Variables;
 use super::wrappers::{self, Viewer};
 use crate::shell::{self, Command, Redirect, RedirectKind, Word};
@@ -20,6 +23,7 @@ const HARMLESS_VARIABLES: [&str; 9] = [
     "FORCE_COLOR",
 ];
 
+/// The `command` of a call, parsed.
 #[derive(Debug)]
 pub struct Line {
     pub text: String,
@@ -32,6 +36,7 @@ pub struct Line {
     pub too_complex: bool,
 }
 
+/// One program with its arguments and redirects.
 #[derive(Debug, Default)]
 pub struct Simple {
     /// Unquoted, with the variables that the line itself sets filled in.
@@ -44,6 +49,7 @@ pub struct Simple {
 }
 
 impl Line {
+    /// Never fails: a line that is not valid Bash counts as one command that is too complex.
     pub fn parse(text: &str, cwd: &Path, home: &Path) -> Self {
         let mut line = Self {
             text: text.trim().into(),
@@ -66,9 +72,9 @@ impl Line {
         let unseen = complexity::unseen_words(&script);
         let mut variables = Variables::new(cwd, home);
         for syntax in script.commands {
-            let is_unseen =
-                |word: &Word| syntax.in_substitution && unseen.contains(word.raw.as_str());
-            if syntax.behind_keyword || syntax.words.first().is_some_and(is_unseen) {
+            let is_unseen = syntax.in_substitution
+                && (syntax.words.first()).is_some_and(|word| unseen.contains(&word.raw));
+            if syntax.behind_keyword || is_unseen {
                 line.opaque = true;
             } else {
                 line.push(syntax, &mut variables);
@@ -141,9 +147,7 @@ impl Line {
     pub fn inner_scripts(&self) -> impl Iterator<Item = &str> {
         self.commands.iter().filter_map(|command| {
             let (program, args) = command.layers(Viewer::Rule).last()?.split_first()?;
-            let takes_script =
-                |arg: &String| arg.starts_with('-') && !arg.starts_with("--") && arg.contains('c');
-            let at = args.iter().position(takes_script)?;
+            let at = (args.iter()).position(|arg| is_short_options(arg) && arg.contains('c'))?;
             matches!(base_name(program), "bash" | "sh" | "zsh" | "dash")
                 .then_some(args.get(at + 1)?.as_str())
         })
@@ -152,11 +156,7 @@ impl Line {
 
 impl Simple {
     fn unexpanded(&self) -> Vec<String> {
-        let text = |word: &Word| match complexity::has_dollar_quotes(word) {
-            true => word.raw.clone(),
-            false => word.text.clone(),
-        };
-        self.syntax.words.iter().map(text).collect()
+        self.syntax.words.iter().map(unexpanded_word).collect()
     }
 
     /// The command, then what each wrapper runs.
@@ -167,10 +167,9 @@ impl Simple {
 
     /// Whether it is the `cat` of `"$(cat <<'E' … E)"`, which only spells out a text.
     pub fn is_quoted_text(&self) -> bool {
-        let is_heredoc = |redirect: &Redirect| redirect.kind == RedirectKind::HereDoc;
         self.syntax.in_substitution
             && self.words == ["cat"]
-            && matches!(&self.syntax.redirects[..], [only] if is_heredoc(only))
+            && matches!(&self.syntax.redirects[..], [only] if only.kind == RedirectKind::HereDoc)
     }
 
     fn is_behind_time_option(&self) -> bool {
@@ -232,12 +231,14 @@ impl Simple {
 
     /// The files that its redirects write, or else read.
     pub fn redirect_targets(&self, writing: bool) -> impl Iterator<Item = &str> {
-        let wanted = move |kind| match kind {
-            RedirectKind::Write | RedirectKind::Append => writing,
-            kind => kind == RedirectKind::Read && !writing,
+        let kinds: &[RedirectKind] = match writing {
+            true => &[RedirectKind::Write, RedirectKind::Append],
+            false => &[RedirectKind::Read],
         };
         (self.syntax.redirects.iter().zip(&self.targets))
-            .filter(move |(redirect, target)| wanted(redirect.kind) && *target != "/dev/null")
+            .filter(move |(redirect, target)| {
+                kinds.contains(&redirect.kind) && *target != "/dev/null"
+            })
             .map(|(_, target)| target.as_str())
     }
 
@@ -252,6 +253,14 @@ impl Simple {
     }
 }
 
-fn base_name(program: &str) -> &str {
+fn unexpanded_word(word: &Word) -> String {
+    match complexity::has_dollar_quotes(word) {
+        true => word.raw.clone(),
+        false => word.text.clone(),
+    }
+}
+
+/// A program's name without its folder.
+pub fn base_name(program: &str) -> &str {
     program.rsplit('/').next().unwrap_or(program)
 }

@@ -7,6 +7,7 @@ use super::operands;
 use super::wrappers::Viewer;
 use crate::files;
 
+/// The files of a whole line, as absolute paths.
 #[derive(Debug, Default)]
 pub struct Touched {
     pub read: Vec<PathBuf>,
@@ -15,6 +16,7 @@ pub struct Touched {
     pub writes_glob: bool,
 }
 
+/// Follows the line through each `cd`. A line that Claude Code does not follow touches nothing.
 pub fn touched(line: &Line, cwd: &Path, home: &Path) -> Touched {
     let mut touched = Touched::default();
     let mut cwd = cwd.to_path_buf();
@@ -35,18 +37,23 @@ pub fn touched(line: &Line, cwd: &Path, home: &Path) -> Touched {
                 moved_to = args.into_iter().find(|arg| !arg.starts_with('-'));
             }
         }
-        let is_literal = |path: &&str| !path.contains(['*', '?', '[', '$']);
-        touched.writes_glob |= !written.iter().all(is_literal);
-        let place = |path: &str| files::absolute(path, &cwd, home);
-        touched
-            .read
-            .extend(read.into_iter().filter(is_literal).map(place));
-        touched
-            .written
-            .extend(written.into_iter().filter(is_literal).map(place));
+        touched.writes_glob |= !written.iter().all(|path| is_literal(path));
+        touched.read.extend(placed(&read, &cwd, home));
+        touched.written.extend(placed(&written, &cwd, home));
         if let Some(folder) = moved_to {
-            cwd = place(folder);
+            cwd = files::absolute(folder, &cwd, home);
         }
     }
     touched
+}
+
+fn is_literal(path: &str) -> bool {
+    !path.contains(['*', '?', '[', '$'])
+}
+
+/// The absolute form of each path that holds no glob or variable.
+fn placed(paths: &[&str], cwd: &Path, home: &Path) -> Vec<PathBuf> {
+    (paths.iter().filter(|path| is_literal(path)))
+        .map(|path| files::absolute(path, cwd, home))
+        .collect()
 }

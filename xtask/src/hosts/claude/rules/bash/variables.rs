@@ -1,4 +1,6 @@
 //! The values that Claude Code gives to the variables in a Bash command.
+//!
+//! [`Variables`] is carried along the line, and takes in what each command sets.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -10,52 +12,54 @@ const KNOWN: [&str; 7] = ["HOME", "PWD", "OLDPWD", "USER", "PATH", "SHELL", "TMP
 /// The longest value that is remembered, so that `a=$a$a` cannot fill the memory.
 const MAX_VALUE: usize = 4096;
 
+/// What is known of the variables at one point in a line.
 pub struct Variables {
-    given: [(&'static str, String); 2],
+    home: String,
+    cwd: String,
     /// `None` for a variable that the line sets to something that cannot be told beforehand.
     assigned: HashMap<String, Option<String>>,
 }
 
 impl Variables {
+    /// At the start of a line, where only `HOME` and `PWD` have a value.
     pub fn new(cwd: &Path, home: &Path) -> Self {
-        let given = [("HOME", home), ("PWD", cwd)];
         Self {
-            given: given.map(|(name, path)| (name, path.to_string_lossy().into_owned())),
+            home: home.to_string_lossy().into_owned(),
+            cwd: cwd.to_string_lossy().into_owned(),
             assigned: HashMap::new(),
         }
     }
 
     /// The word with its variables filled in, if all of it is known.
     pub fn resolve(&self, word: &Word) -> Option<String> {
-        let is_literal =
-            |part: &Part| matches!(part, Part::Literal { text, .. } if !text.is_empty());
-        let is_longer = word.parts.iter().any(is_literal);
-        let piece = |part: &Part| match part {
-            Part::Literal { text, .. } => Some(text.clone()),
-            Part::Variable {
-                name,
-                operation: None,
-                quoted,
-            } => {
-                let given = || self.given.iter().find(|(given, _)| given == name);
-                let known = || {
-                    (is_longer && *quoted && KNOWN.contains(&name.as_str()))
-                        .then(|| format!("${name}"))
-                };
-                // Without quotes, the shell may make any number of words of it.
-                let is_one_word = |value: &String| {
-                    *quoted
-                        || !(value.is_empty() || value.contains([' ', '\t', '\n', '*', '?', '[']))
-                };
-                match self.assigned.get(name) {
-                    Some(value) => value.clone().filter(is_one_word),
-                    None => given().map(|(_, value)| value.clone()).or_else(known),
-                }
+        let mut text = String::new();
+        for part in &word.parts {
+            match part {
+                Part::Literal { text: literal, .. } => text += literal,
+                Part::Variable {
+                    name,
+                    operation: None,
+                    quoted,
+                } => text += &self.value(name, *quoted, word)?,
+                Part::Arithmetic(inner) if inner.variables.is_empty() => text += &inner.text,
+                _ => return None,
             }
-            Part::Arithmetic(inner) if inner.variables.is_empty() => Some(inner.text.clone()),
-            _ => None,
-        };
-        word.parts.iter().map(piece).collect()
+        }
+        Some(text)
+    }
+
+    /// The value of one variable in `word`.
+    fn value(&self, name: &str, quoted: bool, word: &Word) -> Option<String> {
+        match (self.assigned.get(name), name) {
+            // Without quotes, the shell may make any number of words of it.
+            (Some(value), _) => value.clone().filter(|value| quoted || is_one_word(value)),
+            (None, "HOME") => Some(self.home.clone()),
+            (None, "PWD") => Some(self.cwd.clone()),
+            (None, _) if quoted && has_literal(word) && KNOWN.contains(&name) => {
+                Some(format!("${name}"))
+            }
+            (None, _) => None,
+        }
     }
 
     /// Whether the line sets it, to a known value or not.
@@ -94,4 +98,13 @@ impl Variables {
             self.assigned.clear();
         }
     }
+}
+
+/// Whether any of the word is plain text.
+pub fn has_literal(word: &Word) -> bool {
+    (word.parts.iter()).any(|part| matches!(part, Part::Literal { text, .. } if !text.is_empty()))
+}
+
+fn is_one_word(value: &str) -> bool {
+    !value.is_empty() && !value.contains([' ', '\t', '\n', '*', '?', '['])
 }
