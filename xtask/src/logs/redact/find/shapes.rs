@@ -1,0 +1,246 @@
+//! Secrets that their own form gives away: known tokens, private keys, passwords in URLs and
+//! headers, and words that are too random to be anything else.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::look::is_random;
+use super::{Kind, Look, Secret, look, names, regex};
+
+/// Tokens that a prefix gives away. The groups are the secret part.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let tokens = [
+        r"(?:gh[pousr]_|github_pat_|glpat-|glrt-|npm_|pypi-|hf_|dop_v1_|shp(?:at|ss|ca)_|whsec_|lin_api_|sbp_|dckr_pat_|gsk_|xai-|ntn_|hvs\.|GOCSPX-|AGE-SECRET-KEY-|pplx-|r8_|tskey-|dapi|glsa_|sntrys_|PMAK-|ATATT|figd_|dp\.st\.|sq0atp-|xkeysib-|nvapi-|tvly-)([A-Za-z0-9_-]{20,})",
+        r"sk-(?:ant-(?:[a-z]+[0-9]+-)?|proj-)?([A-Za-z0-9_-]{20,})",
+        r"[sr]k_(?:live|test)_([A-Za-z0-9]{10,})",
+        r"(?:xox[a-z]|xapp)-([A-Za-z0-9-]{10,})",
+        r"(?:bot)?[0-9]{8,10}:AA([A-Za-z0-9_-]{30,})",
+        r"A[KS]IA([A-Z0-9]{16})",
+        r"(?:AIza|ya29\.)([A-Za-z0-9_-]{30,})",
+        r"SG\.([A-Za-z0-9_-]{16,}\.[A-Za-z0-9_-]{16,})",
+        r"eyJ([A-Za-z0-9_-]{8,})\.(?:eyJ)?([A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*)",
+        r"(?:hooks\.slack\.com/(?:services|workflows)|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2)/([A-Za-z0-9_/@-]{16,})",
+        r"\$(?:2[aby]\$[0-9]{2}|apr1|[156y])\$([A-Za-z0-9./$]{20,})",
+    ];
+    regex(&format!(r"(?:^|[^A-Za-z0-9]|\\n)(?:{})", tokens.join("|")))
+});
+
+/// A form whose groups are secrets, if they look enough like one.
+struct Shape {
+    kind: Kind,
+    needed: Look,
+    pattern: &'static str,
+}
+
+#[rustfmt::skip]
+const SHAPES: &[Shape] = &[
+    // The body ends with its base64, so that a mere mention of the header takes nothing with it.
+    Shape { kind: Kind::PrivateKey, needed: Look::Reference, pattern: r#"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:((?:[A-Za-z0-9+/=\s\\"',:.]|-[A-Za-z0-9])*)-----END |((?:(?:\s|\\[rn])+[A-Za-z0-9+/=]{20,})+))"# },
+    Shape { kind: Kind::UrlPassword, needed: Look::Words, pattern: r#"://[^\s/:@"']*:((?:[0-9]*[^\s/"'0-9][^\s"']*?|[0-9]+))@[A-Za-z0-9_.\[\]${}-]+(?:$|[^A-Za-z0-9_.@\[\]${}!#%^*-])"# },
+    Shape { kind: Kind::UrlPassword, needed: Look::Generated, pattern: r"https?://([A-Za-z0-9_-]{16,})(?::[a-z-]*)?@" },
+    Shape { kind: Kind::UrlPassword, needed: Look::Words, pattern: r#"[A-Za-z0-9_]:([^\s"':]+)@(?:tcp|unix)\(|(?:sqlplus|expdp|impdp) (?:-[A-Za-z] )?[A-Za-z0-9_]+/([^\s@]+)|:thin:[A-Za-z0-9_]+/([^\s@]+)@"# },
+    Shape { kind: Kind::Header, needed: Look::Words, pattern: r#"(?i-u:authorization)[\\"'\]]*[ \t]*(?:[:=,]|=>)[ \t]*[\\"'`]*(?i-u:bearer|basic|token|apikey|key|bot)[ \t]+([^\s"'`\\,;]+)"# },
+    Shape { kind: Kind::Header, needed: Look::Mixed, pattern: r"Bearer +([A-Za-z0-9._~+/=-]{8,})" },
+    Shape { kind: Kind::Value, needed: Look::Sentence, pattern: r#"(?i-u:identified (?:with [a-z_0-9]+ )?by|(?:user|role) [ -:<-~]{1,60} password) +\\?(?:'([^'\n]+?)\\?'|"([^"\n]+?)\\?")|ConvertTo-SecureString (?:-String )?["']([^"'\n]+)["']"# },
+    // A user's name and then the password, as arguments.
+    Shape { kind: Kind::Value, needed: Look::Words, pattern: r#"(?:(?i-u:auth) *= *|(?i-u:auth|login|credentials?|authenticate))\( *(?:["'][^"'\n]*["']|[a-z_]+), *["']([^"'\n]+)["'] *\)"# },
+    Shape { kind: Kind::Value, needed: Look::Words, pattern: r#"jwt\.(?:sign|verify|encode|decode)\((?:[A-Za-z_.]+|\{[^}\n]*\}), *["']([^"'\n]+)["']"# },
+    Shape { kind: Kind::Value, needed: Look::Mixed, pattern: r"net user [^\s/]+ ([^\s/]+)" },
+    // A line of a .pgpass file.
+    Shape { kind: Kind::Value, needed: Look::Words, pattern: r#"(?m)(?:^|["' ])[A-Za-z0-9.*_-]+:(?:[0-9]{4,5}|\*):[A-Za-z*][A-Za-z0-9_-]*:[A-Za-z*][A-Za-z0-9_-]*:([^\s"']+)(?:$|["'\r])"# },
+];
+
+static PATTERNS: LazyLock<Vec<Regex>> =
+    LazyLock::new(|| SHAPES.iter().map(|shape| regex(shape.pattern)).collect());
+
+static COOKIES: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"(?:(?i-u:cookie)["']?: *["']?|(?:--cookie| -b) +["']?)([A-Za-z0-9_.-]+=[^"'\n]+)"#)
+});
+static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| regex("[A-Za-z0-9+/_-]{16,}={0,2}"));
+
+/// Words that say that a random one near them is public.
+#[rustfmt::skip]
+const PUBLIC: &[&str] = &[
+    "id", "ids", "sha", "hash", "digest", "checksum", "integrity", "commit", "rev", "etag", "nonce",
+    "cursor", "public", "pub", "ssh", "ecdsa", "fingerprint", "uuid", "base", "address", "next",
+    "page", "idempotency", "cache", "git", "gpg", "certificate", "alphabet", "chars", "charset",
+];
+/// A longer random word is data, such as an image, unless a name says otherwise.
+const MAX_RANDOM_BYTES: usize = 128;
+/// How far before a random word a telling one is looked for.
+const MAX_CONTEXT: usize = 80;
+
+/// The secrets in a text that need no name.
+pub fn secrets(text: &str) -> Vec<Secret> {
+    let mut found = Vec::new();
+    for token in tokens(text) {
+        found.push(Secret {
+            kind: Kind::Token,
+            range: token.whole,
+        });
+    }
+    for (shape, pattern) in SHAPES.iter().zip(PATTERNS.iter()) {
+        for groups in pattern.captures_iter(text) {
+            let parts = groups.iter().skip(1).flatten();
+            let secrets = parts.filter(|part| look(part.as_str()) >= shape.needed);
+            found.extend(secrets.map(|part| Secret {
+                kind: shape.kind,
+                range: part.range(),
+            }));
+        }
+    }
+    found.extend(cookies(text));
+    let words = LONG_WORD.find_iter(text).map(|word| word.range());
+    let random = words.filter(|word| is_stray_secret(text, word));
+    found.extend(random.map(|range| Secret {
+        kind: Kind::RandomWord,
+        range,
+    }));
+    found
+}
+
+struct Token {
+    whole: Range<usize>,
+    /// The parts that only say what kind it is.
+    prefixes: Vec<Range<usize>>,
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = Token> {
+    TOKEN.captures_iter(text).filter_map(|groups| {
+        let whole = groups.get_match().range();
+        let (mut prefixes, mut done) = (Vec::new(), whole.start);
+        let mut is_name = true;
+        for part in groups.iter().skip(1).flatten() {
+            prefixes.push(done..part.start());
+            done = part.end();
+            is_name &= is_name_in_words(part.as_str());
+        }
+        (!is_name).then_some(Token { whole, prefixes })
+    })
+}
+
+/// As in `npm_config_registry_timeout` or the branch `sk-fix-the-login-redirect`.
+fn is_name_in_words(part: &str) -> bool {
+    let words: Vec<&str> = part.split(['_', '-']).collect();
+    words.len() > 2
+        && words.iter().all(|word| word.len() < 16)
+        && !is_random(part)
+        && part.starts_with(char::is_alphabetic)
+}
+
+/// The parts of the known tokens in a text that are no secret.
+pub fn token_prefixes(text: &str) -> impl Iterator<Item = Range<usize>> {
+    tokens(text).flat_map(|token| token.prefixes)
+}
+
+/// The values in a cookie header, but for those that are plain settings.
+fn cookies(text: &str) -> Vec<Secret> {
+    let mut found = Vec::new();
+    for header in COOKIES
+        .captures_iter(text)
+        .filter_map(|groups| groups.get(1))
+    {
+        let mut start = header.start();
+        for cookie in header.as_str().split(';') {
+            if let Some((name, rest)) = cookie.split_once('=') {
+                let value = rest.split([' ', '\\']).next().unwrap_or_default();
+                let at = start + name.len() + 1;
+                found.extend((look(value) >= Look::Mixed).then(|| Secret {
+                    kind: Kind::Header,
+                    range: at..at + value.len(),
+                }));
+            }
+            start += cookie.len() + 1;
+        }
+    }
+    found
+}
+
+/// Whether a long word is random, and nothing around it says that it is a hash, an id or a path.
+fn is_stray_secret(text: &str, range: &Range<usize>) -> bool {
+    let word = &text[range.clone()];
+    let before =
+        &text[text.floor_char_boundary(range.start.saturating_sub(MAX_CONTEXT))..range.start];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let after = &text[range.end..];
+    let is_part_of_more = line.ends_with(['.', '~', '%', '\\', '$', '}'])
+        || word.starts_with(['/', '-'])
+        || after
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    if word.len() > MAX_RANDOM_BYTES || is_part_of_more || !is_random(word) || has_words(word) {
+        return false;
+    }
+    let nearby = names::words(line);
+    let telling = nearby
+        .iter()
+        .rev()
+        .find_map(|word| match names::hint(word) {
+            Some(_) => Some(true),
+            None => PUBLIC.contains(&word.as_str()).then_some(false),
+        });
+    let is_said_public = nearby
+        .iter()
+        .rev()
+        .take(2)
+        .any(|word| PUBLIC.contains(&word.as_str()));
+    match telling {
+        Some(true) => !is_said_public && !line.contains("git "),
+        Some(false) => false,
+        None => {
+            is_opaque(word)
+                && !line.rsplit(' ').next().is_some_and(|it| it.contains("://"))
+                && !is_encoded(before, word, after)
+        }
+    }
+}
+
+/// Whether part of it is a plain word, as in a path, a pod's name or an id such as `cus_…`.
+fn has_words(word: &str) -> bool {
+    let parts: Vec<&str> = word.split(['/', '_', '-']).collect();
+    let is_word = |part: &&str| {
+        part.len() >= 3
+            && part
+                .trim_end_matches(|c: char| c.is_ascii_digit())
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase())
+    };
+    parts.len() > 1
+        && !word
+            .bytes()
+            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+        && is_word(&parts[0])
+}
+
+/// Both cases and digits. Hashes and UUIDs have only one case.
+fn is_opaque(word: &str) -> bool {
+    let classes = [
+        u8::is_ascii_lowercase,
+        u8::is_ascii_uppercase,
+        u8::is_ascii_digit,
+    ];
+    word.len() >= 20
+        && !word.starts_with("0x")
+        && classes
+            .iter()
+            .all(|class| word.bytes().any(|byte| class(&byte)))
+}
+
+/// Whether it is base64 that is about to be decoded, which may be a command, or a line of a block.
+fn is_encoded(before: &str, word: &str, after: &str) -> bool {
+    let line = after[..after.floor_char_boundary(MAX_CONTEXT)]
+        .lines()
+        .next();
+    let previous = before
+        .strip_suffix('\n')
+        .and_then(|it| it.rsplit('\n').next());
+    let is_in_block = previous
+        .is_some_and(|line| line.starts_with("-----") || line.len() >= 60 && !line.contains(' '));
+    is_in_block
+        || word.starts_with("AAAA")
+        || line.is_some_and(|line| line.contains("base64 -"))
+        || before.contains("atob(")
+        || before.contains("decode(")
+}
