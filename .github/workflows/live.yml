@@ -15,8 +15,13 @@ permissions:
 
 jobs:
   conformance:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The folders under xtask/tests/conformance that were observed on Claude Code.
+        project: [app, more]
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -31,8 +36,8 @@ jobs:
           echo "HOOKPROOF_TEST_CLAUDE=$executable" >>"$GITHUB_ENV"
       - name: Play the conformance project live
         run: >-
-          cargo xtask test-hooks --project xtask/tests/conformance/app
+          cargo xtask test-hooks --project xtask/tests/conformance/${{ matrix.project }}
           --live "$HOOKPROOF_TEST_CLAUDE" --allow-skips
       - name: Test live mode
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && matrix.project == 'app' }}
         run: cargo test --test cli live -- --ignored
