@@ -1,3 +1,4 @@
+# A tag makes a draft release with the packages of each platform. Nothing goes to a registry.
 name: release
 
 on:
@@ -11,11 +12,7 @@ jobs:
   build:
     strategy:
       matrix:
-        include:
-          - {os: ubuntu-22.04, target: x86_64-unknown-linux-gnu}
-          - {os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu}
-          - {os: macos-15-intel, target: x86_64-apple-darwin}
-          - {os: macos-latest, target: aarch64-apple-darwin}
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -23,38 +20,39 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo build --locked --release --bins
-      - name: Check that the tag names this version
-        run: test "$(target/release/hookproof --version)" = "hookproof ${GITHUB_REF_NAME#v}"
-      - name: Pack
+      - run: .ci/package dist
         env:
-          NAME: hookproof-${{ github.ref_name }}-${{ matrix.target }}
-        run: |
-          mkdir -p "$NAME/completions"
-          cp -R target/release/hookproof target/release/hookproof-guard README.md LICENSE-* docs/schemas "$NAME"
-          for shell in bash zsh fish; do
-            target/release/hookproof completions "$shell" >"$NAME/completions/hookproof.$shell"
-          done
-          tar -czf "$NAME.tar.gz" "$NAME"
-      - uses: actions/upload-artifact@v4
+          HOOKPROOF_SOURCE: ${{ github.server_url }}/${{ github.repository }}#${{ github.sha }}
+      - name: Check that the tag names this version
+        run: ls dist/"hookproof-$GITHUB_REF_NAME"-*.tar.gz
+      - run: .ci/test-packages dist
+      - name: Keep one copy of the npm launcher, which is the same everywhere
+        if: matrix.os != 'ubuntu-24.04'
+        run: rm "dist/hookproof-${GITHUB_REF_NAME#v}.tgz"
+      - uses: actions/upload-artifact@v6
         with:
-          name: ${{ matrix.target }}
-          path: '*.tar.gz'
+          name: ${{ matrix.os }}
+          path: dist/hookproof-*
           if-no-files-found: error
 
   publish:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          sha256sum -- *.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --verify-tag --generate-notes ./*.tar.gz SHA256SUMS
+          sha256sum -- hookproof-* >SHA256SUMS
+          archive=hookproof-$GITHUB_REF_NAME-x86_64-unknown-linux-gnu.tar.gz
+          url=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME/$archive
+          sum=$(sha256sum "$archive")
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --verify-tag --generate-notes \
+            --notes "To use this build in your CI: \`hookproof init --github --from '$url#sha256=${sum%% *}'\`" \
+            hookproof-* SHA256SUMS
