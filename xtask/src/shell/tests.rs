@@ -118,6 +118,34 @@ fn parses_up_to_its_limits() {
     );
 }
 
+/// macOS's `sh` is Bash 3.2, which finds the end of `$( )` by counting brackets and quotes. What
+/// else it lacks is not POSIX, and shellcheck refuses that.
+#[test]
+fn the_reference_hooks_keep_to_what_bash_3_reads_in_a_substitution() {
+    let hooks = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/hooks")).unwrap();
+    let paths = hooks.map(|entry| entry.unwrap().path());
+    let scripts: Vec<_> = paths
+        .filter(|path| path.extension() == Some("sh".as_ref()))
+        .collect();
+    assert!(!scripts.is_empty());
+    for path in scripts {
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(text.starts_with("#!/bin/sh\n"), "{path:?}");
+        for command in commands(&text) {
+            let values = command.assignments.iter().map(|(_, value)| value);
+            for word in values
+                .chain(&command.words)
+                .filter(|word| word.has_substitution)
+            {
+                let misread = ["case ", "<<", " # "]
+                    .into_iter()
+                    .find(|it| word.raw.contains(it));
+                assert_eq!(misread, None, "{path:?}: {}", word.raw);
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 1000,
