@@ -5,7 +5,7 @@
 suspects='(sudo|doas|shred)[^a-z]|mkfs|mke2fs|of=|reset.*--h|(curl|wget).*\||[(`].*(curl|wget)'
 
 payload=$(cat) || exit 2
-printf '%s\n' "$payload" | LC_ALL=C grep -E "$suspects" >/dev/null
+printf '%s\n' "$payload" | LC_ALL=C grep -Ei "$suspects" >/dev/null
 # Only 1 means "no match". If grep itself failed, Python decides.
 [ $? -eq 1 ] && exit 0
 

@@ -17,22 +17,23 @@ SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "fish"}
 DOWNLOADERS = {"curl", "wget"}
 KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "{", "!"}
 # Programs that run another, with the options that take a value.
-WRAPPERS = {
-    "builtin": "",
-    "busybox": "",
-    "command": "",
-    "env": "-u -C --unset --chdir",
-    "exec": "-a",
-    "ionice": "-c -n",
-    "nice": "-n",
-    "nohup": "",
-    "setsid": "",
-    "stdbuf": "-i -o -e",
-    "time": "-f -o",
-    "timeout": "-s -k --signal --kill-after",
-    "watch": "-n",
-    "xargs": "-a -d -E -I -L -n -P -s",
+WRAPPERS: dict[str, list[str]] = {
+    "builtin": [],
+    "busybox": [],
+    "command": [],
+    "env": ["-u", "-C", "--unset", "--chdir"],
+    "exec": ["-a"],
+    "ionice": ["-c", "-n"],
+    "nice": ["-n"],
+    "nohup": [],
+    "setsid": [],
+    "stdbuf": ["-i", "-o", "-e"],
+    "time": ["-f", "-o"],
+    "timeout": ["-s", "-k", "--signal", "--kill-after"],
+    "watch": ["-n"],
+    "xargs": ["-a", "-d", "-E", "-I", "-L", "-n", "-P", "-s"],
 }
+GIT_OPTIONS = ["-C", "-c", "--git-dir", "--work-tree", "--namespace"]
 ASSIGNMENT = re.compile(r"\w+\+?=")
 DEVICE = re.compile(r"of=/+dev/(?!(null|zero|stdout|stderr|tty)$|fd/|shm/)")
 RUNS_DOWNLOAD = (
@@ -40,17 +41,18 @@ RUNS_DOWNLOAD = (
 )
 
 
-def without_options(words: list[str], valued: str) -> list[str]:
+def without_options(words: list[str], valued: list[str]) -> list[str]:
     at = 0
     while at < len(words) and words[at].startswith("-"):
-        at += 2 if words[at] in valued.split() else 1
+        at += 2 if words[at] in valued else 1
     return words[at:]
 
 
 def unwrap(words: list[str]) -> tuple[str, list[str]]:
     """Find the program that really runs, and its arguments."""
     while words:
-        name, arguments = words[0].rsplit("/", 1)[-1], words[1:]
+        # macOS finds a program by its name in any case.
+        name, arguments = words[0].rsplit("/", 1)[-1].lower(), words[1:]
         if name in KEYWORDS or ASSIGNMENT.match(words[0]):
             words = arguments
         elif name == "function":
@@ -72,7 +74,7 @@ def objection(name: str, arguments: list[str]) -> str | None:
     if name == "shred":
         return "shred destroys files beyond recovery. Use rm on the files you mean."
     if name == "git":
-        words = without_options(arguments, "-C -c --git-dir --work-tree --namespace")
+        words = without_options(arguments, GIT_OPTIONS)
         if words[:1] == ["reset"] and {"--h", "--ha", "--har", "--hard"} & set(words):
             return "git reset --hard discards uncommitted work. Use git stash or git reset --keep."
     return None
@@ -91,7 +93,7 @@ def code_given_to(name: str, arguments: list[str]) -> str | None:
         return " ".join(arguments)
     if name not in SHELLS and name not in ("source", "."):
         return None
-    valued = " ".join(word for word in arguments if re.fullmatch(r"-[a-z]*[oO]", word))
+    valued = [word for word in arguments if re.fullmatch(r"-[a-z]*[oO]", word)]
     operands = without_options(arguments, valued)
     options = arguments[: len(arguments) - len(operands)]
     letters = "".join(option for option in options if not option.startswith("--"))
@@ -132,7 +134,7 @@ def objections_to(command: Command, words: list[str], upstream: Pipeline) -> Ite
             printer, printed = unwrap(source.words)
             scripts += source.stdin_text
             if printer in ("echo", "printf"):
-                text = [word for word in without_options(printed, "") if not word.startswith("%s")]
+                text = [word for word in without_options(printed, []) if not word.startswith("%s")]
                 scripts.append(" ".join(text).replace("\\n", "\n"))
     for script in scripts:
         yield from objections(parse(script))

@@ -1,96 +1,105 @@
-//! The tool call in a hook's payload, and what it would do.
+//! A tool call: where it is made, and what it would do.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use serde_json::Value;
+use anyhow::{Context, Result, ensure};
 
 use crate::effect::{Effect, Target};
 use crate::expand::{braces, with_home};
+use crate::patch;
+use crate::payload::{Host, Payload, Tool};
+use crate::repository::checkout_of;
 use crate::walk::Walker;
 
-const FIX: &str = "Register hookproof-guard as a PreToolUse command hook.";
+/// The hosts' names for the same parts of a tool's input.
+const FILE_KEYS: &[&str] = &["file_path", "path"];
+const SEARCH_PATH_KEYS: &[&str] = &["path", "paths", "dir_path"];
+const SEARCH_GLOB_KEYS: &[&str] = &["glob", "include_pattern", "include"];
 
-pub struct Call {
-    tool: String,
-    input: Value,
+/// The tool call in a payload.
+pub struct Call<'a> {
+    payload: &'a Payload,
+    tool: Tool,
     /// Where the call is made: a worktree or subfolder if the agent has moved.
     pub cwd: PathBuf,
+    /// The top of the project that the session was started in.
     pub project: PathBuf,
 }
 
-impl Call {
-    pub fn parse(payload: &[u8]) -> Result<Self> {
-        let mut payload: Value = match serde_json::from_slice(payload) {
-            Ok(payload) => payload,
-            Err(error) => bail!("the hook's input is not JSON ({error}). {FIX}"),
-        };
-        let (Some(tool), true) = (
-            payload["tool_name"].as_str().map(str::to_owned),
-            payload["tool_input"].is_object(),
-        ) else {
-            bail!("the hook's input lacks tool_name or tool_input. {FIX}");
-        };
-        let cwd = match payload["cwd"].as_str() {
+impl<'a> Call<'a> {
+    /// Fails if the payload holds no tool call.
+    pub fn new(payload: &'a Payload) -> Result<Self> {
+        let tool = payload.tool()?;
+        let cwd = match payload.cwd() {
             Some(cwd) => std::path::absolute(cwd),
             None => std::env::current_dir(),
         };
         let cwd = cwd.context("finding the folder of the call")?;
+        // Codex does not set this variable, and Gemini sets it to the current folder.
         let project = std::env::var_os("CLAUDE_PROJECT_DIR")
             .map(PathBuf::from)
-            .filter(|project| project.is_absolute())
+            .filter(|project| project.is_absolute() && payload.host() != Host::Gemini)
             .unwrap_or_else(|| checkout_of(&cwd).unwrap_or(&cwd).to_owned());
         Ok(Self {
+            payload,
             tool,
-            input: payload["tool_input"].take(),
             cwd,
             project,
         })
     }
 
+    /// What the call would do, in order.
     pub fn effects(&self) -> Result<Vec<Effect>> {
-        let file =
-            |key| Ok::<_, anyhow::Error>(Target::file(&self.cwd, &with_home(self.text(key)?)));
-        Ok(match self.tool.as_str() {
-            "Bash" => Walker::effects_of(self.text("command")?, &self.cwd)?,
-            "Read" => vec![Effect::Read(file("file_path")?)],
-            "Write" | "Edit" | "MultiEdit" => vec![Effect::Write(file("file_path")?)],
-            "NotebookEdit" => vec![Effect::Write(file("notebook_path")?)],
-            "Grep" => self.searched()?.into_iter().map(Effect::Read).collect(),
-            _ => Vec::new(),
+        Ok(match self.tool {
+            Tool::Shell => self.command()?,
+            Tool::Read => vec![Effect::Read(self.file(FILE_KEYS)?)],
+            Tool::Write => vec![Effect::Write(self.file(FILE_KEYS)?)],
+            Tool::Notebook => vec![Effect::Write(self.file(&["notebook_path"])?)],
+            Tool::Patch => self.patched()?,
+            Tool::Search => self.searched()?.into_iter().map(Effect::Read).collect(),
+            Tool::Other => Vec::new(),
         })
     }
 
+    fn command(&self) -> Result<Vec<Effect>> {
+        // Gemini's shell tool can be given a folder, which `cwd` does not show.
+        let folder = self.payload.texts(&["dir_path"])?.pop().unwrap_or_default();
+        let folder = self.target(folder).path();
+        Walker::effects_of(self.payload.text(&["command"])?, &folder)
+    }
+
+    fn patched(&self) -> Result<Vec<Effect>> {
+        let effects = patch::effects(self.payload.patch()?, &self.cwd);
+        ensure!(
+            !effects.is_empty(),
+            "the patch names no file. Start each change with `*** Update File: PATH`."
+        );
+        Ok(effects)
+    }
+
     fn searched(&self) -> Result<Vec<Target>> {
-        let path = Target::file(&self.cwd, &with_home(self.optional_text("path")?));
-        let mut targets = Vec::new();
-        for glob in braces(self.optional_text("glob")?)? {
-            let selecting = glob.split([' ', ',']).filter(|glob| !glob.starts_with('!'));
-            targets.extend(selecting.map(|glob| Target::glob(&path.path(), glob)));
+        let mut paths = self.payload.texts(SEARCH_PATH_KEYS)?;
+        if paths.is_empty() {
+            paths.push("");
         }
-        targets.push(path);
+        let globs = braces(&self.payload.texts(SEARCH_GLOB_KEYS)?.join(" "))?;
+        let globs = globs.iter().flat_map(|glob| glob.split([' ', ',']));
+        let selecting: Vec<_> = globs.filter(|glob| !glob.starts_with('!')).collect();
+        let mut targets = Vec::new();
+        for path in paths {
+            let target = self.target(path);
+            let folder = target.path();
+            targets.extend(selecting.iter().map(|glob| Target::glob(&folder, glob)));
+            targets.push(target);
+        }
         Ok(targets)
     }
 
-    fn text(&self, key: &str) -> Result<&str> {
-        let missing = || {
-            format!(
-                "the {} call has no text in `{key}`. Give it one.",
-                self.tool
-            )
-        };
-        self.input[key].as_str().with_context(missing)
+    fn file(&self, keys: &[&str]) -> Result<Target> {
+        Ok(self.target(self.payload.text(keys)?))
     }
 
-    fn optional_text(&self, key: &str) -> Result<&str> {
-        match self.input[key] {
-            Value::Null => Ok(""),
-            _ => self.text(key),
-        }
+    fn target(&self, path: &str) -> Target {
+        Target::file(&self.cwd, &with_home(path))
     }
-}
-
-/// The top of the git checkout that holds `folder`.
-pub fn checkout_of(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|top| top.join(".git").exists())
 }

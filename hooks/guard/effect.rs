@@ -1,18 +1,23 @@
 //! What a call would do, and to which files.
+//!
+//! An [`Effect`] is all that a policy sees of a call. Its [`Target`] keeps a path as it was
+//! written, and looks at the disk only when a policy asks.
 
+use std::fs::DirEntry;
 use std::path::{Component, Path, PathBuf};
 
-use crate::pattern::{is_glob, matches};
+use crate::pattern::{ANY_DEPTH, UNKNOWN, is_glob, matches};
 
-/// Stands for text that only running the command would reveal.
-pub const UNKNOWN: &str = "\u{FFFC}";
 /// The most folder entries looked at for one glob.
 const MAX_ENTRIES: usize = 2_000;
 /// Folders that `**` does not enter.
 const BULKY: [&str; 3] = ["node_modules", "target", "vendor"];
 
+/// One thing that a call would do.
 pub enum Effect {
     Read(Target),
+    /// Putting a file where others can read it: in a commit, a gist or a cluster.
+    Share(Target),
     /// Creating, changing, moving or removing.
     Write(Target),
     /// `to` may be a folder. Copying a secret is a read, unless the copy is a secret too.
@@ -30,11 +35,14 @@ pub enum Effect {
 #[derive(Clone)]
 pub struct Target {
     folder: PathBuf,
+    /// As the call spells it, from the folder that the call is in.
     pub text: String,
+    /// Whether it may stand for other paths than `text`.
     pub is_glob: bool,
 }
 
 impl Target {
+    /// Exactly one path.
     pub fn file(folder: &Path, text: &str) -> Self {
         Self {
             folder: folder.to_owned(),
@@ -47,7 +55,7 @@ impl Target {
     pub fn glob(folder: &Path, text: &str) -> Self {
         Self {
             is_glob: is_glob(text) || text.contains(UNKNOWN),
-            ..Self::file(folder, text)
+            ..Self::file(folder, &text.replace(ANY_DEPTH, ""))
         }
     }
 
@@ -83,29 +91,22 @@ impl Target {
 
     fn glob_matches(&self) -> Vec<PathBuf> {
         let mut budget = MAX_ENTRIES;
-        let mut entries = |folder: &Path| -> Vec<std::fs::DirEntry> {
-            let listing = folder.read_dir().into_iter().flatten().flatten();
-            let listing: Vec<_> = listing.take(budget).collect();
-            budget -= listing.len();
-            listing
-        };
         let mut paths = vec![self.folder.clone()];
         for component in Path::new(&self.text).components() {
             let glob = component.as_os_str().to_string_lossy();
             if glob == "**" {
                 let mut next = 0;
                 while let Some(folder) = paths.get(next) {
-                    let inside = entries(folder).into_iter().filter(is_source_folder);
+                    let inside = entries(folder, &mut budget)
+                        .into_iter()
+                        .filter(is_source_folder);
                     paths.extend(inside.map(|entry| entry.path()));
                     next += 1;
                 }
             } else if is_glob(&glob) {
-                let wanted = |entry: &std::fs::DirEntry| {
-                    let name = entry.file_name().to_string_lossy().into_owned();
-                    (glob.starts_with('.') || !name.starts_with('.')) && matches(&glob, &name)
-                };
-                let all = paths.iter().flat_map(|folder| entries(folder));
-                paths = all.filter(wanted).map(|entry| entry.path()).collect();
+                let all = paths.iter().flat_map(|folder| entries(folder, &mut budget));
+                let wanted = all.filter(|entry| is_matched(&glob, entry));
+                paths = wanted.map(|entry| entry.path()).collect();
             } else {
                 paths.iter_mut().for_each(|path| path.push(component));
                 paths.retain(|path| path.exists());
@@ -115,7 +116,21 @@ impl Target {
     }
 }
 
-fn is_source_folder(entry: &std::fs::DirEntry) -> bool {
+/// What a folder holds, as far as `budget` lasts.
+fn entries(folder: &Path, budget: &mut usize) -> Vec<DirEntry> {
+    let listing = folder.read_dir().into_iter().flatten().flatten();
+    let listing: Vec<_> = listing.take(*budget).collect();
+    *budget -= listing.len();
+    listing
+}
+
+/// As in the shell, only a glob that starts with a dot matches a hidden name.
+fn is_matched(glob: &str, entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().into_owned();
+    (glob.starts_with('.') || !name.starts_with('.')) && matches(glob, &name)
+}
+
+fn is_source_folder(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().into_owned();
     entry.file_type().is_ok_and(|kind| kind.is_dir())
         && !name.starts_with('.')

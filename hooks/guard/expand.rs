@@ -1,12 +1,15 @@
 //! Expands words as the shell would, as far as that can be known without running anything.
+//!
+//! This is the part of [`Walker`] that turns a parsed word into arguments.
 
 use anyhow::{Result, ensure};
 
-use crate::effect::UNKNOWN;
-use crate::pattern::matches;
+use crate::pattern::{UNKNOWN, matches};
 use crate::shell::{Part, Word};
 use crate::walk::Walker;
 
+/// What a word costs of the budget, beyond its text: about the memory that it is parsed into.
+const WORD_COST: usize = 200;
 /// The most words that one brace expression may give.
 const MAX_ALTERNATIVES: usize = 4096;
 /// Longer words are text, and neither their braces nor their affixes are worked out.
@@ -18,6 +21,7 @@ impl Walker {
     /// The arguments that `words` become. Globs are left for the policies to match.
     pub fn fields(&mut self, words: &[Word]) -> Result<Vec<String>> {
         let mut all = Vec::new();
+        self.spend(words.len() * WORD_COST)?;
         for word in words {
             for field in self.expand(word, true)? {
                 if field.contains(MARKS) {
@@ -92,7 +96,6 @@ impl Walker {
 
     fn parameter(&mut self, name: &str, operation: Option<&Word>) -> Result<Vec<String>> {
         let known = self.variable(name);
-        let unknown = || vec![UNKNOWN.to_owned()];
         let Some(operation) = operation else {
             return Ok(known.unwrap_or_else(unknown));
         };
@@ -115,6 +118,11 @@ impl Walker {
     }
 }
 
+fn unknown() -> Vec<String> {
+    vec![UNKNOWN.to_owned()]
+}
+
+/// The arguments that one word is split into.
 #[derive(Default)]
 struct Fields {
     done: Vec<String>,
@@ -164,6 +172,7 @@ fn without_affix<'a>(value: &'a str, operation: &str) -> &'a str {
     rest.unwrap_or(value)
 }
 
+/// Expands a leading `~`.
 pub fn with_home(text: &str) -> String {
     match (text.strip_prefix('~'), std::env::home_dir()) {
         (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => {
@@ -186,8 +195,10 @@ fn swap(text: &str, from: [char; 3], to: [char; 3]) -> String {
     if !text.contains(from) {
         return text.to_owned();
     }
-    let swapped = |c| from.iter().position(|&old| old == c).map_or(c, |at| to[at]);
-    text.chars().map(swapped).collect()
+    let pairs = from.into_iter().zip(to);
+    pairs.fold(text.to_owned(), |text, (old, new)| {
+        text.replace(old, &new.to_string())
+    })
 }
 
 fn alternatives(marked: &str) -> Result<Vec<String>> {

@@ -1,14 +1,19 @@
-//! `hookproof-guard`: a PreToolUse hook that refuses a few kinds of costly accident.
+//! `hookproof-guard`: a hook that refuses a few kinds of costly accident before a tool runs.
 //!
-//! `call` works out what a tool call would do, as `effect`s; `policy` says which are refused.
-//! Exit 0 in silence means no objection. Every other path, failures included, exits 2.
+//! `payload` reads what an agent host sends. `call` works out what that tool call would do, as
+//! `effect`s, with `walk` and `programs` following a shell command. `policy` says which effects
+//! are refused. Exit 0 in silence means no objection. Every other path, failures included, exits 2
+//! with a reason; `failsafe` sees to the paths that never return.
 
 mod args;
 mod call;
 mod effect;
 mod expand;
+mod failsafe;
 mod options;
+mod patch;
 mod pattern;
+mod payload;
 mod policy;
 mod programs;
 mod repository;
@@ -16,47 +21,57 @@ mod repository;
 mod shell;
 mod walk;
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Parser;
+use serde_json::json;
 
 use call::Call;
+use failsafe::{CRASHED, REFUSE};
 use options::Options;
-
-/// The only exit status that Claude Code takes as a refusal.
-const REFUSE: u8 = 2;
-const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
+use payload::{Host, Payload};
 
 fn main() -> ExitCode {
+    failsafe::install();
     // Clap exits 2 on a bad flag, so a mistyped registration blocks instead of guarding nothing.
     let options = Options::parse();
-    let message = match std::panic::catch_unwind(|| judge(&options)) {
+    let payload = match Payload::read(std::io::stdin()) {
+        Ok(payload) => payload,
+        Err(error) => return refuse(Host::Other, &unchecked(&error)),
+    };
+    let reason = match std::panic::catch_unwind(|| judge(&payload, &options)) {
         Ok(Ok(None)) => return ExitCode::SUCCESS,
         Ok(Ok(Some(refusal))) => refusal,
-        Ok(Err(error)) => format!("Refused because it could not be checked: {error:#}"),
-        Err(_) => "Refused because hookproof-guard crashed. Ask the user to report it.".into(),
+        Ok(Err(error)) => unchecked(&error),
+        Err(_) => CRASHED.trim_end().into(),
     };
-    // The status refuses the call even if nobody is left to read the reason.
-    let _ = writeln!(std::io::stderr(), "{message}");
-    ExitCode::from(REFUSE)
+    refuse(payload.host(), &reason)
 }
 
-fn judge(options: &Options) -> Result<Option<String>> {
-    let mut payload = Vec::new();
-    let mut stdin = std::io::stdin().take(MAX_PAYLOAD_BYTES + 1);
-    let length = stdin.read_to_end(&mut payload).context("reading stdin")?;
-    ensure!(
-        length as u64 <= MAX_PAYLOAD_BYTES,
-        "the call is larger than {} MiB. Split it into smaller ones.",
-        MAX_PAYLOAD_BYTES >> 20
-    );
-    let call = Call::parse(&payload)?;
-    if !options.covers(&call) {
+/// The reason to refuse the call, if there is one.
+fn judge(payload: &Payload, options: &Options) -> Result<Option<String>> {
+    let call = Call::new(payload)?;
+    if !options.covers(&call.project) && !options.covers(&call.cwd) {
         return Ok(None);
     }
-    let effects = call.effects()?;
-    let refusal = |effect| policy::refusal(effect, options, &call.project);
-    Ok(effects.iter().find_map(refusal))
+    let mut effects = call.effects()?.into_iter();
+    Ok(effects.find_map(|effect| policy::refusal(&effect, options, &call.project)))
+}
+
+fn unchecked(error: &anyhow::Error) -> String {
+    format!("Refused because it could not be checked: {error:#}")
+}
+
+/// Exit 2 with text on stderr blocks under every host. Only Copilot keeps that text from the
+/// model, and takes a reason from stdout, where JSON would undo the refusal under Gemini.
+fn refuse(host: Host, reason: &str) -> ExitCode {
+    // The status refuses the call even if nobody is left to read the reason.
+    let _ = writeln!(std::io::stderr(), "{reason}");
+    if host == Host::Copilot {
+        let answer = json!({"permissionDecision": "deny", "permissionDecisionReason": reason});
+        let _ = writeln!(std::io::stdout(), "{answer}");
+    }
+    ExitCode::from(REFUSE)
 }

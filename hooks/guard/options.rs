@@ -1,18 +1,18 @@
-//! The command line.
+//! The command line: which policies are enforced, and on which branches and paths.
 
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 
-use crate::call::Call;
 use crate::effect::with_links_resolved;
 use crate::pattern::PathPattern;
 
+/// A kind of call that can be refused.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Policy {
     /// Forced, mirrored or deleting pushes to a protected branch
     ForcePush,
-    /// Any recursive `rm`, and `find -delete`
+    /// Any recursive `rm`, `find -delete` and their like
     RecursiveDelete,
     /// Writes to protected paths
     ProtectedPath,
@@ -20,7 +20,8 @@ pub enum Policy {
     SecretRead,
 }
 
-/// A Claude Code PreToolUse hook that refuses a few kinds of costly accident.
+/// A hook for Claude Code, Codex, Copilot CLI and Gemini CLI that refuses a few kinds of costly
+/// accident before a tool runs.
 ///
 /// Reads the hook's JSON on stdin. Exits 0 in silence, or 2 with the reason on stderr.
 /// Each flag can be repeated, and replaces its default.
@@ -55,17 +56,15 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether the policy was asked for.
     pub fn enforces(&self, policy: Policy) -> bool {
         self.policies.is_empty() || self.policies.contains(&policy)
     }
 
-    /// Whether the session's project, or the folder it has moved to, is one that is guarded.
-    pub fn covers(&self, call: &Call) -> bool {
-        let guarded = |place: &Path| {
-            let place = with_links_resolved(place);
-            self.folders.iter().any(|folder| place.starts_with(folder))
-        };
-        self.folders.is_empty() || guarded(&call.project) || guarded(&call.cwd)
+    /// Whether sessions in this folder are guarded.
+    pub fn covers(&self, place: &Path) -> bool {
+        let mut folders = self.folders.iter();
+        self.folders.is_empty() || folders.any(|top| with_links_resolved(place).starts_with(top))
     }
 }
 

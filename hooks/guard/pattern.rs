@@ -1,14 +1,21 @@
 //! Wildcards. Matched directly, since compiling them would cost more than the rest of a call.
+//!
+//! [`matches`] takes a shell glob, and [`PathPattern`] is the value of a flag such as `--secret`.
 
 use std::str::FromStr;
 
-use crate::effect::UNKNOWN;
-
+/// Stands for text that only running the command would reveal.
+pub const UNKNOWN: &str = "\u{FFFC}";
+/// Marks a path as standing for files found in a whole tree, wherever the path is passed on to.
+pub const ANY_DEPTH: &str = "\u{FDD3}";
 /// A glob that takes in one of these is a sweep over everything, not a way to name a file.
 const ORDINARY_NAMES: [&str; 4] = ["readme.md", "index.test.ts", "src", "tests"];
 /// What is put for a pattern's `*` to get typical names that it covers.
 const TYPICAL_FILLINGS: [&str; 3] = ["local", "production", ".env"];
+/// A pattern that holds one of these is not a plain relative path.
+const UNUSABLE_NAMES: [&str; 5] = ["", ".", "..", "~", "**"];
 
+/// Whether the text holds a wildcard.
 pub fn is_glob(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
@@ -46,8 +53,8 @@ fn match_one(glob: &str, c: char) -> Option<&str> {
         return glob.strip_prefix([c, '?']);
     };
     let members: Vec<char> = class.trim_start_matches(['!', '^']).chars().collect();
-    let in_range = |range: &[char]| range[1] == '-' && (range[0]..=range[2]).contains(&c);
-    let listed = members.contains(&c) || members.windows(3).any(in_range);
+    let mut ranges = members.windows(3).filter(|range| range[1] == '-');
+    let listed = members.contains(&c) || ranges.any(|range| (range[0]..=range[2]).contains(&c));
     (listed != class.starts_with(['!', '^'])).then_some(rest)
 }
 
@@ -67,8 +74,10 @@ impl FromStr for PathPattern {
         let bare = text.trim_start_matches("./").trim_start_matches("**/");
         let bare = bare.trim_end_matches("/**").trim_end_matches('/');
         let components: Vec<_> = bare.split('/').map(str::to_owned).collect();
-        let unusable = |name: &String| ["", ".", "..", "~", "**"].contains(&name.as_str());
-        if components.iter().any(unusable) || text.contains([',', '{', '!']) {
+        let is_unusable = components
+            .iter()
+            .any(|name| UNUSABLE_NAMES.contains(&name.as_str()));
+        if is_unusable || text.contains([',', '{', '!']) {
             return Err(
                 "give one relative path such as `db/migrations/` or `*.pem`, \
                 and repeat the flag for more",
@@ -90,18 +99,7 @@ impl PathPattern {
     /// Whether a path with wildcards is aimed at a typical file that it covers, as `.e*` is at
     /// `.env` and `*` is not.
     pub fn is_aimed_at_by(&self, path: &[String]) -> bool {
-        self.aligns(path, |own, given| {
-            // An unknown start, as in `$stage.env`, is more likely a name than nothing.
-            if given.starts_with(UNKNOWN) {
-                return false;
-            }
-            let given = given.replace(UNKNOWN, "*");
-            let typical = |filling| matches(&given, &own.replace('*', filling));
-            TYPICAL_FILLINGS.into_iter().any(typical)
-                && !ORDINARY_NAMES
-                    .iter()
-                    .any(|name| *name != own && matches(&given, name))
-        })
+        self.aligns(path, is_aimed_at)
     }
 
     fn aligns(&self, path: &[String], same: impl Fn(&str, &str) -> bool) -> bool {
@@ -112,4 +110,18 @@ impl PathPattern {
             pairs.all(|(own, given)| same(own, given))
         })
     }
+}
+
+/// Whether the glob `given` singles out a typical name that the glob `own` covers.
+fn is_aimed_at(own: &str, given: &str) -> bool {
+    // An unknown start, as in `$stage.env`, is more likely a name than nothing.
+    if given.starts_with(UNKNOWN) {
+        return false;
+    }
+    let given = given.replace(UNKNOWN, "*");
+    let mut typical = TYPICAL_FILLINGS
+        .iter()
+        .map(|filling| own.replace('*', filling));
+    let mut ordinary = ORDINARY_NAMES.iter().filter(|name| **name != own);
+    typical.any(|name| matches(&given, &name)) && !ordinary.any(|name| matches(&given, name))
 }

@@ -1,15 +1,23 @@
 //! The state of git checkouts: what is on disk, and what the command has switched to so far.
+//!
+//! A [`Checkout`] answers from the disk, and [`Heads`] remembers the switches.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use git2::BranchType;
 
-use crate::effect::UNKNOWN;
+use crate::pattern::UNKNOWN;
 
 /// The name given to a detached HEAD, which no branch can have.
 pub const DETACHED: &str = "HEAD";
 
+/// The top of the git checkout that holds `folder`.
+pub fn checkout_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|top| top.join(".git").exists())
+}
+
+/// A working tree, as one git command would see it.
 pub struct Checkout {
     repository: Option<git2::Repository>,
     /// The git folder, which differs between the worktrees of one repository.
@@ -66,6 +74,7 @@ impl Checkout {
         values
     }
 
+    /// Whether a local branch has this name.
     pub fn has_branch(&self, name: &str) -> bool {
         let repository = self.repository.as_ref();
         repository.is_some_and(|found| found.find_branch(name, BranchType::Local).is_ok())
@@ -87,6 +96,7 @@ impl Checkout {
 #[derive(Clone, Default)]
 pub struct Heads(HashMap<PathBuf, Switched>);
 
+/// The branches that one checkout may have been on at the start, before the last switch, and now.
 #[derive(Clone)]
 struct Switched {
     first: Vec<String>,
@@ -95,6 +105,7 @@ struct Switched {
 }
 
 impl Heads {
+    /// Each branch that the checkout may be on.
     pub fn current(&self, checkout: &Checkout) -> Vec<String> {
         match self.0.get(&checkout.key) {
             Some(switched) => switched.now.clone(),
@@ -120,6 +131,7 @@ impl Heads {
         self.0.insert(checkout.key.clone(), switched);
     }
 
+    /// Notes a worktree that the command adds.
     pub fn add_worktree(&mut self, folder: PathBuf, branch: &str) {
         let switched = Switched {
             first: Vec::new(),

@@ -10,7 +10,8 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow, ensure};
 
 use crate::args::Args;
-use crate::effect::{Effect, Target, UNKNOWN};
+use crate::effect::{Effect, Target};
+use crate::pattern::UNKNOWN;
 use crate::repository::Heads;
 use crate::shell::{self, Command, Compound, Node, Redirect, RedirectKind};
 
@@ -30,12 +31,15 @@ pub struct Scope {
     /// A scalar has one value. The positional parameters are under `@`.
     pub variables: HashMap<String, Rc<[String]>>,
     functions: HashMap<String, Rc<[Node]>>,
+    /// What is piped or redirected in, if anything is.
     pub stdin: Option<Rc<str>>,
 }
 
+/// The state of the shell, part of the way through one call.
 #[derive(Default)]
 pub struct Walker {
     pub scope: Scope,
+    /// What the commands so far would do.
     pub effects: Vec<Effect>,
     pub heads: Heads,
     /// Files written earlier in the same call, in case it goes on to run them.
@@ -45,6 +49,7 @@ pub struct Walker {
 }
 
 impl Walker {
+    /// What a command line would do if it were run in `cwd`.
     pub fn effects_of(command: &str, cwd: &Path) -> Result<Vec<Effect>> {
         let mut walker = Self::default();
         walker.scope.cwd = cwd.to_owned();
@@ -52,14 +57,16 @@ impl Walker {
         Ok(walker.effects)
     }
 
+    /// Parses and follows shell code.
     pub fn script(&mut self, text: &str) -> Result<String> {
         self.spend(text.len())?;
-        let script = shell::parse(text).map_err(|error| {
+        let tree = shell::parse_tree(text).map_err(|error| {
             anyhow!("the command cannot be parsed, as {error}. Correct it, or split it up.")
         })?;
-        self.nodes(&script.tree)
+        self.nodes(&tree)
     }
 
+    /// Follows a list of commands.
     pub fn nodes(&mut self, nodes: &[Node]) -> Result<String> {
         self.deeper(|walker| nodes.iter().map(|node| walker.node(node)).collect())
     }
@@ -104,19 +111,20 @@ impl Walker {
                 if values.is_empty() {
                     values = self.variable("@").unwrap_or_else(|| vec![UNKNOWN.into()]);
                 }
-                let turn = |value| {
+                let mut output = String::new();
+                for value in values {
                     self.set(variable, vec![value]);
-                    self.nodes(body)
-                };
-                values.into_iter().map(turn).collect()
+                    output += &self.nodes(body)?;
+                }
+                Ok(output)
             }
             Compound::Group | Compound::Loop if starts_with_read(body) => {
-                let input = self.input();
-                let turn = |line: &str| {
+                let mut output = String::new();
+                for line in self.input().trim_end().split(['\n', '\0']) {
                     self.scope.stdin = Some(line.into());
-                    self.nodes(body)
-                };
-                input.trim_end().split(['\n', '\0']).map(turn).collect()
+                    output += &self.nodes(body)?;
+                }
+                Ok(output)
             }
             Compound::Group | Compound::Loop | Compound::If => self.nodes(body),
         }
@@ -143,14 +151,13 @@ impl Walker {
         if words.is_empty() {
             // `$(<file)` prints the file.
             let prints = command.assignments.is_empty();
-            let output = |walker: &mut Self| {
+            return self.redirected(&command.redirects, |walker| {
                 Ok(if prints {
                     walker.input()
                 } else {
                     String::new()
                 })
-            };
-            return self.redirected(&command.redirects, output);
+            });
         }
         let output = self.redirected(&command.redirects, |walker| {
             let Some(body) = walker.scope.functions.get(&words[0]).cloned() else {
@@ -212,6 +219,7 @@ impl Walker {
         Ok(String::new())
     }
 
+    /// Runs `run`, and then undoes its changes to the [`Scope`].
     pub fn subshell<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let scope = &self.scope;
         self.spend(32 * (scope.variables.len() + scope.functions.len() + scope.earlier.len()))?;
@@ -221,6 +229,7 @@ impl Walker {
         result
     }
 
+    /// Runs `run` one level deeper, or fails at [`MAX_DEPTH`].
     pub fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         ensure!(
             self.depth < MAX_DEPTH,
@@ -232,6 +241,7 @@ impl Walker {
         result
     }
 
+    /// Takes from the [`BUDGET`], and fails once it is used up.
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
         self.spent += bytes;
         ensure!(
@@ -241,6 +251,7 @@ impl Walker {
         Ok(())
     }
 
+    /// Assigns to a variable.
     pub fn set(&mut self, name: &str, values: Vec<String>) {
         self.scope.variables.insert(name.to_owned(), values.into());
     }
@@ -261,7 +272,7 @@ impl Walker {
 
     /// Sets the variables of the `read` builtin from the first line of input.
     pub fn read_variables(&mut self, words: &[String]) {
-        let names = Args::parse(words, "-d -n -N -p -t -u").operands;
+        let names = Args::parse(words, &["-d", "-n", "-N", "-p", "-t", "-u"]).operands;
         let input = self.input();
         let line = input.lines().next().unwrap_or(UNKNOWN).trim();
         let mut values = line.splitn(names.len(), ' ');
@@ -270,6 +281,7 @@ impl Walker {
         }
     }
 
+    /// What the current command reads on stdin.
     pub fn input(&self) -> String {
         self.scope.stdin.as_deref().unwrap_or(UNKNOWN).to_owned()
     }
@@ -290,26 +302,42 @@ impl Walker {
         name
     }
 
+    /// Does what `cd` does.
     pub fn change_folder(&mut self, folder: &str) {
         let folder = self.target(folder).path();
         let left = std::mem::replace(&mut self.scope.cwd, folder);
         self.scope.earlier.push(left);
     }
 
+    /// A path or glob, from the current folder.
     pub fn target(&self, text: &str) -> Target {
         Target::glob(&self.scope.cwd, text)
     }
 
+    /// Records that these files are shown.
     pub fn reads<'a>(&mut self, files: impl IntoIterator<Item = &'a str>) {
         for file in files {
             self.record(Effect::Read, file);
         }
     }
 
+    /// Records that these files are changed.
     pub fn writes<'a>(&mut self, files: impl IntoIterator<Item = &'a str>) {
         for file in files {
             self.record(Effect::Write, file);
         }
+    }
+
+    /// Records that these files are put where others can read them.
+    pub fn shares<'a>(&mut self, files: impl IntoIterator<Item = &'a str>) {
+        for file in files {
+            self.record(Effect::Share, file);
+        }
+    }
+
+    /// Records a recursive delete, by the name that the model is told.
+    pub fn deletes_tree(&mut self, how: &'static str) {
+        self.effects.push(Effect::RecursiveDelete(how));
     }
 
     fn record(&mut self, effect: fn(Target) -> Effect, file: &str) {

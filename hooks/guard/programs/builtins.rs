@@ -2,19 +2,21 @@
 
 use anyhow::Result;
 
-use super::{base_name, lines, unknown_output};
+use super::text::{base_name, lines, unknown_output};
 use crate::args::Args;
-use crate::effect::UNKNOWN;
 use crate::expand::with_home;
+use crate::pattern::UNKNOWN;
 use crate::shell::unescape;
 use crate::walk::Walker;
 
+const ECHO_OPTIONS: &[&str] = &["-n", "-e", "-E", "-ne", "-en"];
+
+/// Follows the program if it is of this family.
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
-    let operands = || Args::parse(words, "").operands;
     let mut output = String::new();
     match name {
         "cd" | "pushd" => {
-            let folder = match operands().first() {
+            let folder = match operands(words).first() {
                 Some(&"-") => walker
                     .variable("OLDPWD")
                     .map_or(UNKNOWN.into(), |v| v.concat()),
@@ -46,11 +48,11 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
         "read" => walker.read_variables(words),
         "mapfile" | "readarray" => {
             let values = walker.input().lines().map(str::to_owned).collect();
-            walker.set(operands().last().unwrap_or(&"MAPFILE"), values);
+            walker.set(operands(words).last().unwrap_or(&"MAPFILE"), values);
         }
         "eval" => output = walker.script(&words.join(" "))?,
         "trap" => {
-            let action = operands().first().copied().unwrap_or_default();
+            let action = operands(words).first().copied().unwrap_or_default();
             walker.subshell(|walker| walker.script(action))?;
         }
         "source" | "." => {
@@ -59,25 +61,14 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
                 output = walker.script(&walker.contents(file))?;
             }
         }
-        "echo" => {
-            let is_option =
-                |word: &&String| ["-n", "-e", "-E", "-ne", "-en"].contains(&word.as_str());
-            let (options, text) = words.split_at(words.iter().take_while(is_option).count());
-            output = lines([text.join(" ")]);
-            if options.iter().any(|option| option.contains('e')) {
-                output = unescape(&output);
-            }
-        }
+        "echo" => output = echo(words),
         "printf" => output = printf(walker, words)?,
         "pwd" => output = lines([walker.scope.cwd.to_string_lossy()]),
         "mktemp" => output = lines([format!("/tmp/{UNKNOWN}")]),
-        "basename" => output = lines(operands().into_iter().take(1).map(base_name)),
-        "dirname" => {
-            let parent = |path| str::rsplit_once(path, '/').map_or(".", |(parent, _)| parent);
-            output = lines(operands().into_iter().map(parent));
-        }
+        "basename" => output = lines(operands(words).into_iter().take(1).map(base_name)),
+        "dirname" => output = lines(operands(words).into_iter().map(parent)),
         "ls" | "which" | "realpath" | "readlink" => {
-            output = lines(operands());
+            output = lines(operands(words));
             if output.is_empty() {
                 output = unknown_output();
             }
@@ -88,8 +79,28 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
     Ok(Some(output))
 }
 
+fn operands(words: &[String]) -> Vec<&str> {
+    Args::parse(words, &[]).operands
+}
+
+fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(parent, _)| parent)
+}
+
+fn echo(words: &[String]) -> String {
+    let options = words
+        .iter()
+        .take_while(|word| ECHO_OPTIONS.contains(&word.as_str()));
+    let (options, text) = words.split_at(options.count());
+    let output = lines([text.join(" ")]);
+    match options.iter().any(|option| option.contains('e')) {
+        true => unescape(&output),
+        false => output,
+    }
+}
+
 fn printf(walker: &mut Walker, words: &[String]) -> Result<String> {
-    let (_, words) = Args::leading(words, "-v");
+    let (_, words) = Args::leading(words, &["-v"]);
     let Some((format, arguments)) = words.split_first() else {
         return Ok(String::new());
     };

@@ -1,130 +1,141 @@
-//! Programs that read, write, copy or remove the files they are given.
+//! Programs that read, write or remove the files they are given.
 
 use anyhow::Result;
 
-use super::{base_name, unknown_output};
-use crate::args::{Args, is_among};
-use crate::effect::Effect;
+use super::text::{DOTENV, unknown_output};
+use crate::args::{Args, Names};
+use crate::patch;
+use crate::pattern::ANY_DEPTH;
 use crate::walk::Walker;
 
-const READERS: &str = "less more most bat batcat nl tac rev od xxd hexdump hd strings base64 base32 \
-    basenc paste join comm diff sdiff diff3 colordiff delta cmp column fold fmt pr expand unexpand \
-    iconv look zcat view split csplit envsubst pygmentize highlight pbcopy xclip";
-/// Programs that print some or all of the lines they are given, with their valued options.
-const FILTERS: &[(&str, &str)] = &[
-    ("cat", ""),
-    ("head tail", "-n -c --lines --bytes"),
-    ("sort shuf", "-k -t -o -n --key --output"),
-    ("uniq", "-f -s -w"),
-    ("cut", "-d -f -c -b"),
+/// Programs that show every file they are given.
+#[rustfmt::skip]
+const READERS: &[&str] = &[
+    "less", "more", "most", "bat", "batcat", "nl", "tac", "rev", "od", "xxd", "hexdump", "hd",
+    "strings", "base64", "base32", "basenc", "paste", "join", "comm", "diff", "sdiff", "diff3",
+    "colordiff", "delta", "cmp", "column", "fold", "fmt", "pr", "expand", "unexpand", "iconv",
+    "look", "zcat", "view", "split", "csplit", "envsubst", "pygmentize", "highlight", "pbcopy",
+    "xclip",
 ];
-const EDITORS: &str = "vi vim nvim nano pico emacs ed ex micro sudoedit";
+#[rustfmt::skip]
+const EDITORS: &[&str] = &[
+    "vi", "vim", "nvim", "nano", "pico", "emacs", "ed", "ex", "micro", "sudoedit",
+];
 /// Programs that change every file they are given.
-const CHANGERS: &str = "unlink shred rmdir trash trash-put sponge dos2unix unix2dos rename \
-    chmod chown chgrp";
-/// Formatters, with the option that makes each rewrite its files.
-const FORMATTERS: &[(&str, &str)] = &[
-    ("prettier biome gofmt goimports shfmt", "-w --write"),
-    ("eslint stylelint sql-formatter", "--fix"),
-    (
-        "clang-format pg_format autopep8 yapf",
-        "-i --inplace --in-place",
-    ),
-    ("rubocop", "-a -A --autocorrect"),
+#[rustfmt::skip]
+const CHANGERS: &[&str] = &[
+    "shred", "trash", "trash-put", "sponge", "dos2unix", "unix2dos", "rename", "chmod", "chown",
+    "chgrp",
 ];
 /// Programs that take a file's name or size, but do not show what is in it.
-const INCURIOUS: &str = "stat file du wc mkdir tree eza exa lsof getfacl xattr \
-    md5sum md5 shasum sha1sum sha256sum cksum man type code direnv venv virtualenv";
+#[rustfmt::skip]
+const INCURIOUS: &[&str] = &[
+    "stat", "file", "du", "wc", "mkdir", "tree", "eza", "exa", "lsof", "getfacl", "xattr", "md5sum",
+    "md5", "shasum", "sha1sum", "sha256sum", "cksum", "man", "type", "code", "direnv", "venv",
+    "virtualenv",
+];
+/// The usual options for the file that a program writes.
+#[rustfmt::skip]
+const OUTPUTS: &[&str] = &[
+    "-o", "--out", "--output", "--outfile", "--out-file", "--output-file", "--result-file",
+    "--out-dir",
+];
 
+/// Follows the program if it is of this family.
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
-    let parse = |valued| Args::parse(words, valued);
     match name {
-        "rm" => {
-            let args = parse("");
-            if args.has("-r -R --r[ecursive]") && !args.has("--help") {
-                walker.effects.push(Effect::RecursiveDelete("`rm -r`"));
-            }
-            walker.writes(args.operands);
+        "rm" | "srm" | "unlink" | "rmdir" => remove(walker, words),
+        "shred" if Args::parse(words, &[]).has(&["-u", "--remove"]) => remove(walker, words),
+        "rimraf" | "del-cli" | "premove" => walker.deletes_tree("`rimraf`"),
+        "apply_patch" | "applypatch" => {
+            let text = words.first().cloned().unwrap_or_else(|| walker.input());
+            walker
+                .effects
+                .extend(patch::effects(&text, &walker.scope.cwd));
         }
-        "rimraf" => walker.effects.push(Effect::RecursiveDelete("`rimraf`")),
-        "cp" | "mv" | "install" | "ln" | "rsync" | "scp" | "ditto" => transfer(walker, name, words),
         "tee" => {
-            walker.writes(parse("").operands);
+            walker.writes(Args::parse(words, &[]).operands);
             return Ok(Some(walker.input()));
         }
         "tr" => return Ok(Some(walker.input())),
-        "touch" => walker.writes(parse("-d -r -t --date --reference").operands),
-        "truncate" => walker.writes(parse("-s -r --size --reference").operands),
+        "touch" => {
+            walker.writes(Args::parse(words, &["-d", "-r", "-t", "--date", "--reference"]).operands)
+        }
+        "truncate" => {
+            walker.writes(Args::parse(words, &["-s", "-r", "--size", "--reference"]).operands)
+        }
         "dd" => {
             walker.reads(words.iter().filter_map(|word| word.strip_prefix("if=")));
             walker.writes(words.iter().filter_map(|word| word.strip_prefix("of=")));
         }
-        "sed" => sed(walker, words),
-        "awk" => awk(walker, words),
-        "sd" => walker.writes(parse("-f -n").after(2).iter().copied()),
+        "sd" => walker.writes(Args::parse(words, &["-f", "-n"]).after(2).iter().copied()),
         "jq" | "yq" => {
-            let args = parse("-f --from-file");
-            let files = args.after(usize::from(!args.has("-f --from-file")));
-            open(walker, files, args.has("-i --inplace"));
+            let args = Args::parse(words, &["-f", "--from-file"]);
+            let files = args.after(usize::from(!args.has(&["-f", "--from-file"])));
+            open(walker, files, args.has(&["-i", "--inplace"]));
         }
         "patch" => {
-            let args = parse("-p -i -o -d --input --output --directory");
-            if !args.has("--dry-run") {
-                walker.writes(args.value("-o --output").or(args.operands.first().copied()));
-                let file = args.value("-i --input").or(args.after(1).first().copied());
+            let args = Args::parse(
+                words,
+                &["-p", "-i", "-o", "-d", "--input", "--output", "--directory"],
+            );
+            if !args.has(&["--dry-run"]) {
+                walker.writes(
+                    args.value(&["-o", "--output"])
+                        .or(args.operands.first().copied()),
+                );
+                let file = args
+                    .value(&["-i", "--input"])
+                    .or(args.after(1).first().copied());
                 apply_patch(walker, file.unwrap_or("-"));
             }
         }
-        "tar" => tar(walker, words),
-        "zip" => walker.reads(
-            words
-                .iter()
-                .take_while(|word| *word != "-x")
-                .map(String::as_str),
-        ),
-        "unzip" if !parse("").has("-l -p -t") => {
-            walker.writes(parse("-d").value("-d").or(Some(".")))
-        }
         "gzip" | "gunzip" | "bzip2" | "xz" => {
-            let args = parse("");
-            open(walker, &args.operands, !args.has("-c -l -t --stdout"));
+            let args = Args::parse(words, &[]);
+            open(
+                walker,
+                &args.operands,
+                !args.has(&["-c", "-l", "-t", "--stdout"]),
+            );
         }
-        "curl" | "wget" => download(walker, name, words),
-        "pg_dump" | "pg_dumpall" => walker.writes(parse("-f --file").values("-f --file")),
+        "pg_dump" | "pg_dumpall" => {
+            walker.writes(Args::parse(words, &["-f", "--file"]).values(&["-f", "--file"]))
+        }
         "openssl" => {
-            let after = |flag| words.windows(2).filter(move |pair| pair[0] == flag);
-            walker.reads(after("-in").map(|pair| pair[1].as_str()));
-            walker.writes(after("-out").map(|pair| pair[1].as_str()));
+            walker.reads(following(words, "-in"));
+            walker.writes(following(words, "-out"));
         }
         "black" | "isort" | "rustfmt" | "ruff" | "sqlfluff" => {
-            let args = parse("--config --exclude --extend-exclude --skip");
+            let args = Args::parse(
+                words,
+                &["--config", "--exclude", "--extend-exclude", "--skip"],
+            );
             let lints = args
                 .operands
                 .first()
-                .is_some_and(|verb| is_among("check lint", verb));
-            if args.has("--fix") || !lints && !args.has("--check --check-only --diff") {
+                .is_some_and(|verb| matches!(*verb, "check" | "lint"));
+            if args.has(&["--fix"]) || !lints && !args.has(&["--check", "--check-only", "--diff"]) {
                 walker.writes(args.operands);
             }
         }
-        _ if is_among(READERS, name) => walker.reads(parse("").operands),
-        _ if is_among(CHANGERS, name) => walker.writes(parse("").operands),
-        _ if is_among(EDITORS, name) => {
-            let args = parse("-c -u --cmd");
-            open(walker, &args.operands, !args.has("-R"));
+        "direnv" if words.first().is_some_and(|verb| verb == "dotenv") => {
+            walker.reads([words.get(2).map_or(DOTENV, String::as_str)]);
         }
-        _ if is_among(INCURIOUS, name) => {}
+        _ if READERS.contains(&name) => walker.reads(Args::parse(words, &[]).operands),
+        _ if CHANGERS.contains(&name) => walker.writes(Args::parse(words, &[]).operands),
+        _ if EDITORS.contains(&name) => {
+            let args = Args::parse(words, &["-c", "-u", "--cmd"]);
+            open(walker, &args.operands, !args.has(&["-R"]));
+        }
+        _ if INCURIOUS.contains(&name) => {}
         _ => {
-            let listed = |table: &[(&str, &'static str)]| {
-                let entry = table.iter().find(|(names, _)| is_among(names, name));
-                entry.map(|&(_, options)| options)
-            };
-            if let Some(valued) = listed(FILTERS) {
-                return Ok(Some(filter(walker, name, words, valued)));
+            if let Some(valued) = filter_options(name) {
+                return Ok(Some(filter(walker, words, valued)));
             }
-            let Some(rewrites) = listed(FORMATTERS) else {
+            let Some(rewrites) = rewriting_options(name) else {
                 return Ok(None);
             };
-            let args = parse("--config --ignore-path --ignore-pattern");
+            let args = Args::parse(words, &["--config", "--ignore-path", "--ignore-pattern"]);
             if args.has(rewrites) {
                 walker.writes(args.operands);
             }
@@ -133,20 +144,72 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
     Ok(Some(unknown_output()))
 }
 
+/// For a program that prints some or all of the lines it is given, the options that take a value.
+fn filter_options(name: &str) -> Option<Names<'static>> {
+    Some(match name {
+        "cat" => &[],
+        "head" | "tail" => &["-n", "-c", "--lines", "--bytes"],
+        "sort" => &["-k", "-t", "-o", "--key", "--output"],
+        "shuf" => &["-n", "-o", "--output"],
+        "uniq" => &["-f", "-s", "-w"],
+        "cut" => &["-d", "-f", "-c", "-b"],
+        _ => return None,
+    })
+}
+
+/// For a formatter, the options that make it rewrite its files.
+fn rewriting_options(name: &str) -> Option<Names<'static>> {
+    Some(match name {
+        "prettier" | "biome" | "gofmt" | "goimports" | "shfmt" => &["-w", "--write"],
+        "eslint" | "stylelint" | "sql-formatter" => &["--fix"],
+        "clang-format" | "pg_format" | "autopep8" | "yapf" => &["-i", "--inplace", "--in-place"],
+        "rubocop" => &["-a", "-A", "--autocorrect"],
+        _ => return None,
+    })
+}
+
+/// The word after each `flag`.
+fn following<'a>(words: &'a [String], flag: &str) -> impl Iterator<Item = &'a str> {
+    let pairs = words.windows(2).filter(move |pair| pair[0] == flag);
+    pairs.map(|pair| pair[1].as_str())
+}
+
+fn remove(walker: &mut Walker, words: &[String]) {
+    let args = Args::abbreviated(words, &[], &["--recursive"]);
+    if args.has(&["-r", "-R", "--recursive"]) && !args.has(&["--help"]) {
+        walker.deletes_tree("`rm -r`");
+    }
+    walker.writes(args.operands.iter().copied());
+    if args
+        .operands
+        .iter()
+        .any(|path| path.contains(ANY_DEPTH) || path.contains("**/"))
+    {
+        walker.deletes_tree("removing what a search of a whole folder finds");
+    }
+}
+
 /// A program that is not listed: it writes to `--output`, and reads operands that are real files.
 /// A word after an option is left alone, since `--env-file .env` loads a file without showing it.
 pub fn unfamiliar(walker: &mut Walker, words: &[String]) {
-    let outputs = "-o --out --output --outfile --out-file --output-file --result-file --out-dir";
-    walker.writes(Args::parse(words, outputs).values(outputs));
+    walker.writes(Args::parse(words, OUTPUTS).values(OUTPUTS));
     let mut follows_option = false;
     for word in words {
-        if !follows_option && walker.target(word).path().is_file() {
-            walker.reads([word.as_str()]);
+        // HTTP clients send the file that follows an `@`.
+        let attached = word.rsplit_once('@').map(|(_, file)| file);
+        for file in attached
+            .into_iter()
+            .chain((!follows_option).then_some(word.as_str()))
+        {
+            if walker.target(file).path().is_file() {
+                walker.reads([file]);
+            }
         }
         follows_option = word.starts_with('-') && word != "--";
     }
 }
 
+/// Records that these files are shown, and if `in_place` also changed.
 pub fn open(walker: &mut Walker, files: &[&str], in_place: bool) {
     walker.reads(files.iter().copied());
     if in_place {
@@ -154,107 +217,13 @@ pub fn open(walker: &mut Walker, files: &[&str], in_place: bool) {
     }
 }
 
-fn filter(walker: &mut Walker, name: &str, words: &[String], valued: &str) -> String {
-    // `sort -n` takes no value, though `shuf -n` does.
-    let valued = if name == "sort" {
-        &valued.replace(" -n", "")
-    } else {
-        valued
-    };
+fn filter(walker: &mut Walker, words: &[String], valued: Names) -> String {
     let args = Args::parse(words, valued);
-    walker.writes(args.value("-o --output"));
+    walker.writes(args.value(&["-o", "--output"]));
     walker.reads(args.operands.iter().copied());
     match args.operands.first() {
         Some(file) => walker.contents(file),
         None => walker.input(),
-    }
-}
-
-pub fn transfer(walker: &mut Walker, name: &str, words: &[String]) {
-    let valued = match name {
-        "rsync" => "-e -f --exclude --include --filter --exclude-from",
-        "scp" => "-i -o -P -F -J",
-        "install" => "-t -m -o -g --t[arget-directory] --mode --owner --group",
-        _ => "-t -S --t[arget-directory] --suffix",
-    };
-    let args = Args::parse(words, valued);
-    let mut sources = args.operands.clone();
-    let Some(destination) = args
-        .value("-t --t[arget-directory]")
-        .or_else(|| sources.pop())
-    else {
-        return;
-    };
-    if args.has(if name == "rsync" {
-        "-n --dry-run"
-    } else {
-        "--dry-run"
-    }) {
-        return;
-    }
-    walker.writes([destination]);
-    let to = walker.target(destination);
-    let is_folder = to.path().is_dir() || destination.ends_with('/');
-    let has_extension = |path| base_name(path).contains('.');
-    for source in sources {
-        let landing = format!("{destination}/{}", base_name(source));
-        // The folder may be made earlier in the same command.
-        let lands = is_folder || has_extension(source) && !has_extension(destination);
-        let copies_contents = name == "rsync" && source.ends_with('/');
-        let is_backup =
-            walker.target(source).path().is_dir() && !walker.target(&landing).path().exists();
-        if lands && !copies_contents && !is_backup {
-            walker.writes([landing.as_str()]);
-        }
-        if name == "mv" {
-            walker.writes([source]);
-        }
-        // Copied into a local folder, a secret keeps its name and stays guarded.
-        if !is_folder || destination.contains(':') {
-            let from = walker.target(source.rsplit(':').next().unwrap_or(source));
-            let to = to.clone();
-            walker.effects.push(Effect::Copy { from, to });
-        }
-    }
-}
-
-fn sed(walker: &mut Walker, words: &[String]) {
-    let mut words = words.to_vec();
-    // BSD sed takes the backup suffix, usually empty, as a word of its own.
-    words.dedup_by(|next, option| next.is_empty() && option.ends_with('i'));
-    let options = "-e -f --e[xpression] --file";
-    let args = Args::parse(&words, options);
-    let (inline, files) = match args.operands.split_first() {
-        Some((script, files)) if !args.has(options) => (vec![*script], files),
-        _ => (args.values("-e --e[xpression]"), &args.operands[..]),
-    };
-    for command in inline.iter().flat_map(|script| script.split(['\n', ';'])) {
-        let after = |letter| {
-            let (address, file) = command.rsplit_once(letter)?;
-            (!address.ends_with(char::is_alphabetic) && !file.ends_with('/')).then_some(file)
-        };
-        walker.writes(after("w "));
-        walker.reads(after("r "));
-    }
-    if args.has("-i -I --i[n-place]") {
-        walker.writes(files.iter().copied());
-    } else {
-        walker.reads(files.iter().copied());
-    }
-}
-
-fn awk(walker: &mut Walker, words: &[String]) {
-    let args = Args::parse(words, "-F -v -f -i --file --include");
-    let files = args.after(usize::from(!args.has("-f --file")));
-    open(walker, files, args.value("-i --include") == Some("inplace"));
-    let program = args.operands.first().copied().unwrap_or_default();
-    let pieces: Vec<_> = program.split('"').collect();
-    for pair in pieces.chunks_exact(2) {
-        match pair[0].trim_end() {
-            code if code.ends_with('>') => walker.writes([pair[1]]),
-            code if code.ends_with('<') => walker.reads([pair[1]]),
-            _ => {}
-        }
     }
 }
 
@@ -273,52 +242,4 @@ pub fn apply_patch(walker: &mut Walker, file: &str) {
         header.split_whitespace().next()
     });
     walker.writes(headers);
-}
-
-fn tar(walker: &mut Walker, words: &[String]) {
-    let mut words = words.to_vec();
-    if let Some(first) = words.first_mut().filter(|first| !first.starts_with('-')) {
-        first.insert(0, '-');
-    }
-    let args = Args::parse(&words, "-f -C -X -T --file --directory --exclude");
-    if args.has("-x --extract") && !args.has("-O --to-stdout") {
-        let folder = args.value("-C --directory").unwrap_or(".");
-        walker.writes([folder]);
-        for member in &args.operands {
-            walker.writes([format!("{folder}/{member}").as_str()]);
-        }
-    } else if !args.has("-t --list") {
-        if args.has("-c -r -u --create") {
-            walker.writes(args.value("-f --file"));
-        }
-        walker.reads(args.operands);
-    }
-}
-
-fn download(walker: &mut Walker, name: &str, words: &[String]) {
-    let (outputs, uploads) = match name {
-        "curl" => ("-o --output --output-dir", "-T --upload-file"),
-        _ => (
-            "-O -P --output-document --directory-prefix",
-            "--post-file --body-file",
-        ),
-    };
-    let forms = "-d -F --data --data-binary --data-urlencode --form";
-    let args = Args::parse(words, &format!("{outputs} {uploads} {forms} -H -X"));
-    walker.writes(args.values(outputs));
-    if !args.has(outputs) && (name == "wget" || args.has("-O --remote-name")) {
-        let urls = args.operands.iter().filter(|word| word.contains("://"));
-        walker.writes(urls.map(|url| base_name(url)));
-    }
-    walker.reads(args.values(uploads));
-    let attached = args
-        .values(forms)
-        .into_iter()
-        .filter_map(|form| form.split_once('@'));
-    walker.reads(attached.map(|(_, file)| file));
-    walker.reads(
-        args.operands
-            .iter()
-            .filter_map(|url| url.strip_prefix("file://")),
-    );
 }

@@ -1,16 +1,28 @@
 //! Which remote branches a `git push` would rewrite or delete.
 
 use crate::args::Args;
-use crate::effect::{Effect, UNKNOWN};
+use crate::effect::Effect;
+use crate::pattern::UNKNOWN;
 use crate::repository::Checkout;
 use crate::walk::Walker;
 
 const EVERY_BRANCH: &str = "*";
+#[rustfmt::skip]
+const VALUED: &[&str] = &[
+    "-o", "--push-option", "--repo", "--receive-pack", "--exec", "--recurse-submodules",
+];
+/// The long options that matter here. git takes any start of one for the whole.
+#[rustfmt::skip]
+const LONG: &[&str] = &[
+    "--all", "--branches", "--delete", "--dry-run", "--exec", "--force", "--force-with-lease",
+    "--mirror", "--prune", "--push-option", "--receive-pack", "--recurse-submodules", "--repo",
+    "--tags",
+];
 
+/// Records the branches that `git push` with these arguments would endanger.
 pub fn run(walker: &mut Walker, checkout: &Checkout, words: &[String]) {
-    let valued = "-o --pu[sh-option] --rep[o] --rece[ive-pack] --e[xec] --recu[rse-submodules]";
-    let args = Args::parse(words, valued);
-    if args.is_on("-n --dr[y-run]", "--no-dry-run") || args.has("-h --help") {
+    let args = Args::abbreviated(words, VALUED, LONG);
+    if args.is_on(&["-n", "--dry-run"], &["--no-dry-run"]) || args.has(&["-h", "--help"]) {
         return;
     }
     for head in walker.heads.current(checkout) {
@@ -25,21 +37,7 @@ pub fn run(walker: &mut Walker, checkout: &Checkout, words: &[String]) {
     }
 }
 
-/// `gh api` deleting or force-updating a branch.
-pub fn through_api(walker: &mut Walker, words: &[String]) {
-    let fields = "-f -F --field --raw-field";
-    let args = Args::parse(words, &format!("-X --method -H {fields}"));
-    let deletes = args
-        .value("-X --method")
-        .is_some_and(|verb| verb.eq_ignore_ascii_case("delete"));
-    if let ["api", endpoint] = args.operands[..]
-        && let Some((_, branch)) = endpoint.split_once("/git/refs/heads/")
-        && (deletes || args.values(fields).contains(&"force=true"))
-    {
-        walker.effects.push(Effect::ForcePush(branch.to_owned()));
-    }
-}
-
+/// One push, from one of the branches that may be current.
 struct Push<'a> {
     args: &'a Args<'a>,
     checkout: &'a Checkout,
@@ -50,17 +48,17 @@ impl Push<'_> {
     fn endangered(&self) -> Vec<String> {
         let args = self.args;
         let mirrors = self.setting(&format!("remote.{}.mirror", self.remote()));
-        if args.has("--m[irror]") || mirrors.as_deref() == Some("true") {
+        if args.has(&["--mirror"]) || mirrors.as_deref() == Some("true") {
             return vec![EVERY_BRANCH.into()];
         }
-        let forces_all = args.is_on("-f --f[orce]", "--no-force")
-            || args.is_on("--force-w[ith-lease]", "--no-force-with-lease")
-            || args.has("-d --de[lete]");
+        let forces_all = args.is_on(&["-f", "--force"], &["--no-force"])
+            || args.is_on(&["--force-with-lease"], &["--no-force-with-lease"])
+            || args.has(&["-d", "--delete"]);
         let mut endangered = Vec::new();
         for refspec in self.refspecs() {
             let plain = refspec.trim_start_matches('+');
             let deletes = plain.len() > 1 && plain.starts_with(':')
-                || args.has("--pru[ne]") && plain.contains('*');
+                || args.has(&["--prune"]) && plain.contains('*');
             if forces_all || deletes || refspec.starts_with('+') {
                 endangered.push(self.destination(plain));
             }
@@ -73,10 +71,10 @@ impl Push<'_> {
         if !given.is_empty() {
             return given.iter().map(|&refspec| refspec.to_owned()).collect();
         }
-        if self.args.has("--al[l] --b[ranches]") {
+        if self.args.has(&["--all", "--branches"]) {
             return vec![EVERY_BRANCH.into()];
         }
-        if self.args.has("--ta[gs]") {
+        if self.args.has(&["--tags"]) {
             return Vec::new();
         }
         let configured = self
@@ -120,7 +118,7 @@ impl Push<'_> {
             .operands
             .first()
             .copied()
-            .or(self.args.value("--rep[o]"));
+            .or(self.args.value(&["--repo"]));
         (given.map(str::to_owned))
             .or_else(|| self.setting(&format!("branch.{}.pushRemote", self.head)))
             .or_else(|| self.setting("remote.pushDefault"))

@@ -1,133 +1,194 @@
-//! Programs that run another command.
+//! Programs that run the command given in their arguments.
+//!
+//! Most are a row in [`WRAPPERS`]. [`embedded`] finds a command behind one that is not listed.
 
 use anyhow::Result;
 
-use super::{lines, unknown_output};
-use crate::args::{Args, is_among};
-use crate::effect::UNKNOWN;
+use super::shells::{self, SHELLS};
+use super::text::{DOTENV, lines, plain_name, unknown_output};
+use super::transfer;
+use crate::args::{Args, Names};
 use crate::walk::Walker;
 
-const SHELLS: &str = "sh bash zsh dash ksh ash fish";
-const CONTAINER_OPTIONS: &str = "-e -u -v -w -p -l -h -m --env --env-file --user --volume \
-    --workdir --publish --name --network --mount --platform --entrypoint --label";
+/// How to find the command in a program's arguments.
+struct Wrapper {
+    names: &'static [&'static str],
+    /// The options that take a value.
+    valued: Names<'static>,
+    /// How many operands stand before the command.
+    operands: usize,
+}
 
-/// Name, options that take a value, and operands before the command.
-const WRAPPERS: &[(&str, &str, usize)] = &[
-    (
-        "sudo doas",
-        "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --chdir --prompt",
-        0,
-    ),
-    ("env", "-u -C -S --unset --chdir --split-string", 0),
-    (
-        "command builtin nohup setsid busybox unbuffer chronic noglob cross-env xcrun arch fakeroot",
-        "",
-        0,
-    ),
-    ("exec", "-a", 0),
-    ("time", "-f -o --format --output", 0),
-    ("nice ionice", "-n -c --adjustment --class", 0),
-    ("stdbuf", "-i -o -e", 0),
-    ("caffeinate", "-t -w", 0),
-    ("strace ltrace", "-e -o -p -s", 0),
-    ("timeout", "-s -k --signal --kill-after", 1),
-    ("chroot taskset chrt", "", 1),
-    ("flock", "-w -E --timeout", 1),
-    ("npx bunx pnpx uvx shx", "-p --package --from --with", 0),
-    ("dotenv", "-e -f -v", 0),
+#[rustfmt::skip]
+const WRAPPERS: &[Wrapper] = &[
+    Wrapper {
+        names: &["sudo", "doas", "run0", "pkexec"],
+        valued: &[
+            "-u", "-g", "-h", "-p", "-C", "-D", "-R", "-T", "-U", "-r", "-t", "--user", "--group",
+            "--host", "--chdir", "--prompt",
+        ],
+        operands: 0,
+    },
+    Wrapper {
+        names: &[
+            "command", "builtin", "nohup", "setsid", "busybox", "unbuffer", "chronic", "noglob",
+            "cross-env", "xcrun", "arch", "fakeroot", "unshare", "firejail", "proxychains",
+            "proxychains4", "torsocks", "ssh-agent", "xvfb-run", "systemd-run", "entr", "wsl",
+        ],
+        valued: &[],
+        operands: 0,
+    },
+    Wrapper {
+        names: &["env"],
+        valued: &["-u", "-C", "-S", "--unset", "--chdir", "--split-string"],
+        operands: 0,
+    },
+    Wrapper { names: &["exec"], valued: &["-a"], operands: 0 },
+    Wrapper { names: &["time"], valued: &["-f", "-o", "--format", "--output"], operands: 0 },
+    Wrapper {
+        names: &["nice", "ionice"],
+        valued: &["-n", "-c", "--adjustment", "--class"],
+        operands: 0,
+    },
+    Wrapper { names: &["stdbuf"], valued: &["-i", "-o", "-e"], operands: 0 },
+    Wrapper { names: &["caffeinate"], valued: &["-t", "-w"], operands: 0 },
+    Wrapper { names: &["strace", "ltrace"], valued: &["-e", "-o", "-p", "-s"], operands: 0 },
+    Wrapper { names: &["sshpass"], valued: &["-p", "-f", "-d", "-P"], operands: 0 },
+    Wrapper { names: &["timeout"], valued: &["-s", "-k", "--signal", "--kill-after"], operands: 1 },
+    Wrapper { names: &["chroot", "taskset", "chrt", "gosu", "su-exec"], valued: &[], operands: 1 },
+    Wrapper { names: &["flock"], valued: &["-w", "-E", "--timeout"], operands: 1 },
+    Wrapper {
+        names: &["npx", "bunx", "pnpx", "uvx", "shx"],
+        valued: &["-p", "--package", "--from", "--with"],
+        operands: 0,
+    },
+    Wrapper {
+        names: &["dotenv", "dotenvx", "env-cmd"],
+        valued: &["-e", "-f", "-v", "--file", "--env-file"],
+        operands: 0,
+    },
 ];
 
-/// Tools whose `run`, `exec` or `dlx` subcommand starts a program.
-const RUNNERS: &str = "npm pnpm yarn bundle uv poetry pipenv pdm pipx rye hatch mise conda mamba";
+/// Tools whose `run`, `exec`, `dlx` or `x` subcommand starts a program.
+#[rustfmt::skip]
+const RUNNER: Wrapper = Wrapper {
+    names: &[
+        "npm", "pnpm", "yarn", "bundle", "uv", "poetry", "pipenv", "pdm", "pipx", "rye", "hatch",
+        "mise", "conda", "mamba", "micromamba", "pixi", "devbox", "asdf", "pyenv", "rbenv",
+        "nodenv", "fnm", "volta",
+    ],
+    valued: &["-n", "-p", "--name", "--package", "--with", "--env-file", "--node", "--using"],
+    operands: 0,
+};
 
+/// Tools whose `exec` subcommand takes a folder or a version, and then the command.
+const SELECTOR: Wrapper = Wrapper {
+    names: &["direnv", "nvm"],
+    valued: &[],
+    operands: 1,
+};
+
+#[rustfmt::skip]
+const CONTAINER_OPTIONS: &[&str] = &[
+    "-e", "-u", "-v", "-w", "-p", "-l", "-h", "-m", "-n", "-c", "--env", "--env-file", "--user",
+    "--volume", "--workdir", "--publish", "--name", "--network", "--mount", "--platform",
+    "--entrypoint", "--label",
+];
+
+/// Follows the program if it is of this family.
 pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<String>> {
-    let output = match name {
-        _ if is_among(SHELLS, name) => shell(walker, words)?,
-        "xargs" => xargs(walker, words)?,
-        "parallel" => parallel(walker, words)?,
-        "su" | "runuser" | "script" => {
-            let args = Args::parse(words, "-c -s -u --command");
-            shell_script(walker, args.value("-c --command").unwrap_or(UNKNOWN), &[])?
+    let verb = words.first().map_or("", String::as_str);
+    Ok(Some(match name {
+        "docker" | "podman" | "docker-compose" | "kubectl" | "oc" => container(walker, words)?,
+        _ if SELECTOR.names.contains(&name) && verb == "exec" => {
+            wrapped(walker, name, &words[1..], &SELECTOR)?
         }
-        "watch" => {
-            let (_, command) = Args::leading(words, "-n --interval");
-            shell_script(walker, &command.join(" "), &[])?
-        }
-        "tmux" => {
-            let args = Args::parse(words, "-c -n -s -t -L -S");
-            let lines = args
-                .after(1)
-                .iter()
-                .filter(|word| crate::shell::parse(word).is_ok());
-            lines
-                .map(|line| shell_script(walker, line, &[]))
-                .collect::<Result<_>>()?
-        }
-        "ssh" => {
-            let (_, rest) = Args::leading(words, "-b -c -D -E -F -i -J -l -L -o -p -R -S -W");
-            match Args::leading(rest.get(1..).unwrap_or_default(), "-i -l -o -p").1 {
-                [] => shell(walker, &[])?,
-                command => shell_script(walker, &command.join(" "), &[])?,
-            }
-        }
-        "docker" | "podman" | "docker-compose" | "kubectl" => container(walker, words)?,
-        _ if is_among(RUNNERS, name) => {
-            let (_, rest) = Args::leading(words, "-C -F -w --filter --prefix --dir --cwd");
-            match rest.split_first() {
-                Some((verb, rest)) if is_among("run exec dlx x", verb) => {
-                    let valued = "-n -p --name --package --with --env-file";
-                    wrapped(walker, name, rest, valued, 0)?
-                }
-                Some((verb, _)) if is_among("rimraf prettier eslint", verb) => walker.run(rest)?,
-                _ => unknown_output(),
-            }
-        }
-        _ => match WRAPPERS.iter().find(|(names, ..)| is_among(names, name)) {
-            Some(&(_, valued, skipped)) => wrapped(walker, name, words, valued, skipped)?,
+        _ if RUNNER.names.contains(&name) => runner(walker, name, words)?,
+        _ => match WRAPPERS
+            .iter()
+            .find(|wrapper| wrapper.names.contains(&name))
+        {
+            Some(wrapper) => wrapped(walker, name, words, wrapper)?,
             None => return Ok(None),
         },
-    };
-    Ok(Some(output))
+    }))
 }
 
 /// The command in the arguments of a wrapper that is not listed, where that is plain to see:
 /// `retry 3 git push …`, or `doppler run -- …`.
 pub fn embedded<'a>(name: &str, words: &'a [String]) -> Option<&'a [String]> {
-    if let Some(git) = words.windows(2).position(|pair| pair == ["git", "push"]) {
-        return Some(&words[git..]);
-    }
-    let runs = name != "cargo" && is_among("run exec", words.first()?);
-    let separator = words.iter().position(|word| runs && word == "--")?;
-    Some(&words[separator + 1..])
+    let runs = name != "cargo" && matches!(words.first()?.as_str(), "run" | "exec");
+    let introducer = words.iter().position(|word| match word.as_str() {
+        "--" => runs,
+        "-c" | "--command" => name == "nix",
+        _ => false,
+    });
+    let plain = (0..words.len()).find(|at| is_plainly_a_command(&words[*at..]));
+    let starts = [introducer.map(|at| at + 1), plain];
+    Some(&words[starts.into_iter().flatten().min()?..])
 }
 
-fn wrapped(
-    walker: &mut Walker,
-    name: &str,
-    words: &[String],
-    valued: &str,
-    skipped: usize,
-) -> Result<String> {
-    let (args, rest) = Args::leading(words, valued);
-    let mut command = rest.get(skipped..).unwrap_or_default();
+/// Whether these words, at least one, could hardly be anything but a command.
+fn is_plainly_a_command(words: &[String]) -> bool {
+    let (name, rest) = (plain_name(&words[0]), &words[1..]);
+    let next = rest.first().map_or("", String::as_str);
+    match name.as_str() {
+        "git" => matches!(next, "push" | "-C" | "-c"),
+        "rm" | "rsync" => next.starts_with('-'),
+        "find" => rest
+            .iter()
+            .take(32)
+            .any(|word| word == "-delete" || word == "-exec"),
+        name => SHELLS.contains(&name) && next.starts_with('-') && next.ends_with('c'),
+    }
+}
+
+fn runner(walker: &mut Walker, name: &str, words: &[String]) -> Result<String> {
+    let (_, rest) = Args::leading(
+        words,
+        &["-C", "-F", "-w", "--filter", "--prefix", "--dir", "--cwd"],
+    );
+    match rest.first().map_or("", String::as_str) {
+        "run" | "exec" | "dlx" | "x" => {
+            // mise takes the tools to load before `--`.
+            let start = rest.iter().position(|word| name == "mise" && word == "--");
+            wrapped(walker, name, &rest[start.unwrap_or(1)..], &RUNNER)
+        }
+        "rimraf" | "prettier" | "eslint" | "dotenv" => walker.run(rest),
+        _ => Ok(unknown_output()),
+    }
+}
+
+fn wrapped(walker: &mut Walker, name: &str, words: &[String], wrapper: &Wrapper) -> Result<String> {
+    let (args, rest) = Args::leading(words, wrapper.valued);
+    let mut command = rest.get(wrapper.operands..).unwrap_or_default();
+    let first = command.first().map_or("", String::as_str);
     match name {
-        "command" if args.has("-v -V") => return Ok(lines(command)),
+        "command" if args.has(&["-v", "-V"]) => return Ok(lines(command)),
         // These two can wrap `cd`, whose effect must last.
         "command" | "builtin" => return walker.run(command),
-        "flock" | "npx" | "npm" | "pnpm"
-            if args.has("-c") || command.first().is_some_and(|word| word == "-c") =>
-        {
-            return shell_script(walker, command.last().map_or("", String::as_str), &[]);
+        "flock" | "npx" | "npm" | "pnpm" | "mise" if args.has(&["-c"]) || first == "-c" => {
+            return shells::shell_script(walker, command.last().map_or("", String::as_str), &[]);
         }
-        "sudo" if command.is_empty() && args.has("-s -i") => return shell(walker, &[]),
+        "sudo" if command.is_empty() && args.has(&["-s", "-i"]) => {
+            return shells::shell(walker, &[]);
+        }
+        "dotenv" | "dotenvx" | "env-cmd" => {
+            if first == "run" {
+                return walker.deeper(|walker| wrapped(walker, name, &command[1..], wrapper));
+            }
+            if matches!(first, "list" | "get") || args.has(&["-p"]) || prints_variables(command) {
+                walker.reads([args
+                    .value(&["-e", "-f", "--file", "--env-file"])
+                    .unwrap_or(DOTENV)]);
+            }
+        }
+        _ if prints_variables(command) => walker.reads(args.values(&["--env-file"])),
         _ => {}
     }
+    let changes_folder = if name == "env" { "-C" } else { "-D" };
     walker.subshell(|walker| {
-        if let Some(folder) = args.value(if name == "env" {
-            "-C --chdir"
-        } else {
-            "-D --chdir"
-        }) {
+        if let Some(folder) = args.value(&[changes_folder, "--chdir"]) {
             walker.change_folder(folder);
         }
         while let Some((word, rest)) = command.split_first() {
@@ -138,118 +199,45 @@ fn wrapped(
             }
             command = rest;
         }
-        match args.value("-S --split-string") {
+        match args.value(&["-S", "--split-string"]) {
             Some(start) => walker.script(&format!("{start} {}", command.join(" "))),
             None => walker.run(command),
         }
     })
 }
 
-fn shell(walker: &mut Walker, words: &[String]) -> Result<String> {
-    let (args, rest) = Args::leading(words, "-o -O --rcfile --init-file");
-    match rest.split_first() {
-        _ if args.has("-n") => Ok(String::new()),
-        Some((script, rest)) if args.has("-c") => {
-            shell_script(walker, script, rest.get(1..).unwrap_or_default())
-        }
-        Some((file, rest)) if !args.has("-s") => {
-            walker.reads([file.as_str()]);
-            shell_script(walker, &walker.contents(file), rest)
-        }
-        _ => {
-            let script = walker.input();
-            walker.subshell(|walker| {
-                walker.scope.stdin = None;
-                shell_script(walker, &script, rest)
-            })
-        }
+/// Whether a command shows its environment, and so any file that was loaded into that.
+fn prints_variables(command: &[String]) -> bool {
+    match command {
+        [program] if program == "env" => true,
+        [program, ..] => program == "printenv",
+        [] => false,
     }
-}
-
-pub fn shell_script(walker: &mut Walker, script: &str, arguments: &[String]) -> Result<String> {
-    walker.subshell(|walker| {
-        walker.set("@", arguments.to_vec());
-        walker.script(script)
-    })
-}
-
-/// Whether text is known, and a shell would be the one to run it.
-pub fn is_shell_script(text: &str) -> bool {
-    let first = text.lines().next().unwrap_or(UNKNOWN);
-    match first.strip_prefix("#!") {
-        Some(line) => line.split(['/', ' ']).any(|word| is_among(SHELLS, word)),
-        None => first != UNKNOWN,
-    }
-}
-
-fn xargs(walker: &mut Walker, words: &[String]) -> Result<String> {
-    let valued = "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs";
-    let (args, command) = Args::leading(words, valued);
-    let file = args.value("-a --arg-file");
-    walker.reads(file);
-    let input = walker.contents(file.unwrap_or("-"));
-    let items = input.split(['\n', '\0']).filter(|item| !item.is_empty());
-    let implied = args.has("-i --replace").then_some("{}");
-    if command.is_empty() {
-        return Ok(input);
-    }
-    if let Some(marker) = args.value("-I -J --replace").or(implied) {
-        return for_each(walker, command, marker, items.collect());
-    }
-    let mut command = command.to_vec();
-    command.extend(items.flat_map(str::split_whitespace).map(str::to_owned));
-    walker.subshell(|walker| walker.run(&command))
-}
-
-/// Runs `command` once for each item, put in place of `marker`.
-pub fn for_each(
-    walker: &mut Walker,
-    command: &[String],
-    marker: &str,
-    mut items: Vec<&str>,
-) -> Result<String> {
-    if items.is_empty() {
-        items.push(UNKNOWN);
-    }
-    let markers: usize = command
-        .iter()
-        .map(|word| word.matches(marker).count())
-        .sum();
-    let once = |item: &str| {
-        walker.spend(markers * item.len())?;
-        let words: Vec<_> = command
-            .iter()
-            .map(|word| word.replace(marker, item))
-            .collect();
-        walker.subshell(|walker| walker.run(&words))
-    };
-    items.into_iter().map(once).collect()
-}
-
-fn parallel(walker: &mut Walker, words: &[String]) -> Result<String> {
-    let (_, rest) = Args::leading(words, "-j -n -P --jobs");
-    let mut groups = rest.split(|word| word == ":::");
-    let mut script = groups.next().unwrap_or_default().join(" ");
-    if !script.contains("{}") {
-        script.push_str(" {}");
-    }
-    let input = walker.input();
-    let mut items: Vec<_> = groups.flatten().map(String::as_str).collect();
-    if items.is_empty() {
-        items.extend(input.lines());
-    }
-    for_each(walker, &["eval".into(), script], "{}", items)
 }
 
 /// `docker run IMAGE …`, `docker exec NAME …` and their like, which often see the same files.
 fn container(walker: &mut Walker, words: &[String]) -> Result<String> {
-    let Some(verb) = words
-        .iter()
-        .position(|word| word == "exec" || word == "run")
-    else {
+    let mut verbs = words.iter().map(String::as_str);
+    let Some(at) = verbs.position(|word| matches!(word, "exec" | "run" | "cp" | "create")) else {
         return Ok(unknown_output());
     };
-    let (_, rest) = Args::leading(&words[verb + 1..], &format!("{CONTAINER_OPTIONS} -n -c"));
-    let (_, command) = Args::leading(rest.get(1..).unwrap_or_default(), "-n -c");
-    walker.subshell(|walker| walker.run(command))
+    let rest = &words[at + 1..];
+    match words[at].as_str() {
+        "cp" => transfer::copy(walker, "docker", rest),
+        "create" => {
+            let sources = &["--from-env-file", "--from-file"];
+            // A source is `FILE` or `KEY=FILE`.
+            let sources = Args::parse(rest, sources).values(sources).into_iter();
+            walker.shares(sources.filter_map(|source| source.rsplit('=').next()));
+        }
+        _ => {
+            let (args, rest) = Args::leading(rest, CONTAINER_OPTIONS);
+            let (_, command) = Args::leading(rest.get(1..).unwrap_or_default(), &["-n", "-c"]);
+            if prints_variables(command) {
+                walker.reads(args.values(&["--env-file"]));
+            }
+            return walker.subshell(|walker| walker.run(command));
+        }
+    }
+    Ok(unknown_output())
 }

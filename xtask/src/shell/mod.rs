@@ -8,7 +8,7 @@
 //! and recurses without a limit, and it brings 34 crates to build.
 
 // Compiled into both the library and the guard, and each uses only a part.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 mod flatten;
 mod grammar;

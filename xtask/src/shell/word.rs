@@ -143,6 +143,8 @@ impl<'a> Lexer<'a> {
             return Err(Error::Unclosed("`(`"));
         }
         word.raw = self.since(start).to_owned();
+        // Most words have one part, and room for four would be most of a long line's memory.
+        word.parts.shrink_to_fit();
         Ok(word)
     }
 
