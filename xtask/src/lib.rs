@@ -14,6 +14,7 @@ mod commands;
 mod diff;
 mod drill;
 mod files;
+mod host;
 mod hosts;
 mod init;
 mod json;

@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::hosts::claude::settings::document::Origin;
-use crate::outcome::Finding;
+use crate::outcome::{Finding, Origin};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Check {
@@ -21,16 +20,6 @@ pub enum Check {
     SlowHandler,
     SlowEvent,
     PackGap,
-    BlanketAllow,
-    LocalOnlyDeny,
-    UnguardedMcp,
-    AgentAllTools,
-    AgentCanWrite,
-    WorktreeSecret,
-    LongClaudeMd,
-    NoDescription,
-    DuplicateName,
-    AllowedTools,
 }
 
 impl Check {
@@ -47,14 +36,6 @@ impl Check {
         message: impl Display,
         fix: impl Display,
     ) -> Finding {
-        Finding {
-            kind: self.name(),
-            message: message.to_string(),
-            file: at.map(|at| at.file.clone()),
-            line: at.map(|at| at.line),
-            fix: Some(fix.to_string()),
-            fails: true,
-            ..Finding::default()
-        }
+        Finding::new(self.name(), at, message, fix)
     }
 }

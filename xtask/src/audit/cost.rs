@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{Check, Report, Subject};
-use crate::hosts::claude::settings::handler::{Action, Handler};
-use crate::outcome::Outcome;
+use crate::host::{Handler, HandlerKind};
+use crate::outcome::{Outcome, PartId};
 use crate::project::{Budget, CONFIG_FILE};
+use crate::scenario::Moment;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Costs {
@@ -55,20 +56,18 @@ impl Cost {
 
 /// Collects the times of the audited handlers from any outcomes.
 pub struct Meter<'a> {
-    subject: &'a Subject<'a>,
     budget: Budget,
-    handlers: IndexMap<String, (&'a Handler, Vec<u64>)>,
+    handlers: IndexMap<PartId, (&'a Handler, Vec<u64>)>,
     events: IndexMap<&'a str, Vec<u64>>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
-        let handlers = subject.setup.handlers.iter();
+        let handlers = subject.wiring().handlers.iter();
         Self {
-            subject,
             budget: subject.project.config.budget,
             handlers: handlers
-                .map(|handler| (subject.portable(handler.key()), (handler, Vec::new())))
+                .map(|handler| (handler.id.clone(), (handler, Vec::new())))
                 .collect(),
             events: IndexMap::new(),
         }
@@ -79,7 +78,7 @@ impl<'a> Meter<'a> {
             // An event's handlers run side by side, so it takes as long as the slowest.
             let mut waits: IndexMap<&str, u64> = IndexMap::new();
             for hook in &step.hooks {
-                let Some((handler, times)) = self.handlers.get_mut(&hook.key) else {
+                let Some((handler, times)) = self.handlers.get_mut(&hook.id) else {
                     continue;
                 };
                 times.push(hook.micros);
@@ -95,23 +94,24 @@ impl<'a> Meter<'a> {
     }
 
     /// Whether a handler of the event is over its budget so far.
-    pub fn is_slow(&self, event: &str) -> bool {
+    pub fn is_slow(&self, moment: &Moment) -> bool {
         let handlers = self
             .handlers
             .values()
-            .filter(|(handler, _)| handler.event == event);
-        let mut costs =
-            handlers.filter_map(|(_, times)| Cost::of(event, times, Some(self.budget.handler_ms)));
+            .filter(|(handler, _)| handler.moment.as_ref() == Some(moment));
+        let mut costs = handlers.filter_map(|(handler, times)| {
+            Cost::of(&handler.event, times, Some(self.budget.handler_ms))
+        });
         costs.any(|cost| cost.excess().is_some())
     }
 
     pub fn finish(self, report: &mut Report) {
         for (handler, times) in self.handlers.values() {
-            let (name, event) = (self.subject.name_of(handler), &handler.event);
+            let (name, event) = (handler.name.clone(), &handler.event);
             let budget = (!handler.background).then_some(self.budget.handler_ms);
             let Some(cost) = Cost::of(event, times, budget) else {
-                let why = match handler.action {
-                    Action::Command { .. } => "no scenario or sample call starts it",
+                let why = match handler.kind {
+                    HandlerKind::Command => "no scenario or sample call starts it",
                     _ => "it cannot run offline",
                 };
                 report

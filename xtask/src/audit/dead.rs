@@ -2,43 +2,41 @@
 
 use std::path::{Path, PathBuf};
 
-use super::checkout::Standing;
 use super::{Check, Report, Subject};
 use crate::files;
-use crate::hosts::claude::hooks::diagnose;
-use crate::hosts::claude::hooks::scripts::{self, Script};
-use crate::hosts::claude::settings::document::Problem;
-use crate::hosts::claude::settings::handler::Handler;
-use crate::outcome::{Advice, Finding};
+use crate::host::{Handler, Problem, Script, Standing, Switch};
+use crate::outcome::{Advice, Diagnosis, Finding, Reason};
 
 const INTERPRETERS: [&str; 15] = [
     ".", "bash", "bun", "deno", "node", "perl", "php", "python", "python3", "ruby", "sh", "source",
     "tsx", "uv", "zsh",
 ];
 
+/// Makes the checks that need no hook to run.
 pub fn check(subject: &Subject<'_>, report: &mut Report) {
-    let (setup, findings) = (&subject.setup, &mut report.findings);
-    findings.extend(setup.problems.iter().map(of_problem));
-    if let Some(origin) = setup
-        .hooks_disabled
-        .as_ref()
-        .filter(|_| !setup.handlers.is_empty())
+    let (wiring, findings) = (subject.wiring(), &mut report.findings);
+    findings.extend(wiring.problems.iter().map(of_problem));
+    if let Some(Switch { key, origin }) = &wiring.disabled
+        && !wiring.handlers.is_empty()
     {
-        let message = "`disableAllHooks` is set, so no handler runs";
+        let message = format!("`{key}` is set, so no handler runs");
         findings.push(Check::HooksDisabled.finding(Some(origin), message, "remove it"));
     }
-    for rule in &setup.rules {
-        let dead = |Advice { cause, fix }| Check::DeadRule.finding(Some(&rule.origin), cause, fix);
-        findings.extend(rule.defect().map(dead));
+    for rule in &wiring.rules {
+        findings.extend(rule.defect.iter().map(|Advice { cause, fix }| {
+            let finding = Check::DeadRule.finding(Some(&rule.origin), cause, fix);
+            finding.blaming(rule.culprit(), Reason::DeadRule)
+        }));
     }
-    for handler in &setup.handlers {
-        let dead =
-            |Advice { cause, fix }| Check::DeadMatcher.finding(Some(&handler.origin), cause, fix);
-        findings.extend(handler.defect().map(dead));
-        findings.extend(timeout(subject, handler));
-        for script in scripts::named_by(handler, &subject.session) {
-            match source_of(subject, &script) {
-                Some(source) => findings.extend(script_trouble(subject, handler, &script, &source)),
+    for handler in &wiring.handlers {
+        findings.extend(handler.defect.iter().map(|Advice { cause, fix }| {
+            let finding = Check::DeadMatcher.finding(Some(&handler.origin), cause, fix);
+            finding.blaming(handler.culprit(), Reason::DeadMatcher)
+        }));
+        findings.extend(timeout(handler));
+        for script in &handler.scripts {
+            match source_of(subject, script) {
+                Some(source) => findings.extend(script_trouble(subject, handler, script, &source)),
                 None => report.notes.push(format!(
                     "{} is outside the project, and was not checked",
                     script.name
@@ -48,6 +46,7 @@ pub fn check(subject: &Subject<'_>, report: &mut Report) {
     }
 }
 
+/// The finding that a problem in the settings is.
 pub fn of_problem(problem: &Problem) -> Finding {
     let check = if problem.dropped {
         Check::SettingsDropped
@@ -55,18 +54,15 @@ pub fn of_problem(problem: &Problem) -> Finding {
         Check::SettingsIgnored
     };
     let Advice { cause, fix } = &problem.advice;
-    let message = cause
-        .strip_prefix(&format!("{}: ", problem.origin))
-        .unwrap_or(cause);
-    check.finding(Some(&problem.origin), message, fix)
+    check.finding(Some(&problem.origin), cause, fix)
 }
 
-fn timeout(subject: &Subject<'_>, handler: &Handler) -> Option<Finding> {
+fn timeout(handler: &Handler) -> Option<Finding> {
     // 1800 and 3600 are plausible as seconds; 1500 and 5000 are not.
     let is_milliseconds =
         |limit: &f64| *limit >= 10_000.0 || (*limit >= 1000.0 && limit % 500.0 == 0.0);
-    let limit = handler.timeout.filter(is_milliseconds)?;
-    let (name, minutes) = (subject.name_of(handler), (limit / 60.0).round());
+    let limit = Some(handler.timeout?.as_secs_f64()).filter(is_milliseconds)?;
+    let (name, minutes) = (&handler.name, (limit / 60.0).round());
     Some(Check::TimeoutUnits.finding(
         Some(&handler.origin),
         format!("the `timeout` of {name} is {limit} seconds, or {minutes} minutes: it is not in milliseconds"),
@@ -91,8 +87,7 @@ fn script_trouble(
     source: &Path,
 ) -> Option<Finding> {
     let (name, at) = (source.display(), Some(&handler.origin));
-    let label = handler.label();
-    let words: Vec<&str> = label.split([' ', '/', ';', '"']).collect();
+    let words: Vec<&str> = handler.command.split([' ', '/', ';', '"']).collect();
     let has_word = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
     // It may be a mere argument, be looked for in another folder, or be optional.
     let is_started = script.direct || has_word(&INTERPRETERS);
@@ -102,33 +97,48 @@ fn script_trouble(
     {
         return None;
     }
+    let Diagnosis { reason, advice } = script_defect(subject, handler, script, source)?;
+    let check = match reason {
+        Reason::ScriptMissing => Check::ScriptMissing,
+        _ => Check::ScriptNotExecutable,
+    };
+    let finding = check.finding(at, format!("{name} {}", advice.cause), advice.fix);
+    Some(finding.blaming(handler.culprit(), reason))
+}
+
+/// Why the script cannot start, here or in a fresh clone. The cause is a predicate about it.
+fn script_defect(
+    subject: &Subject<'_>,
+    handler: &Handler,
+    script: &Script,
+    source: &Path,
+) -> Option<Diagnosis> {
     if !script.path.exists() {
-        return Some(match subject.project.root.join(source).exists() {
-            true => Check::ScriptMissing.finding(
-                at,
-                format!("{name} is left out of a copy of the project"),
+        let advice = match subject.project.root.join(source).exists() {
+            true => Advice::new(
+                "is left out of a copy of the project",
                 "commit it, or add it to `include` or `link` in hookproof.yaml",
             ),
-            false => Check::ScriptMissing.finding(
-                at,
-                format!("{name} does not exist"),
-                "correct the path, or remove the handler",
-            ),
-        });
+            false => Advice::new("does not exist", "correct the path, or remove the handler"),
+        };
+        return Some(advice.because(Reason::ScriptMissing));
     }
-    if let Some(Advice { cause, fix }) = diagnose::script_defect(script, &subject.session) {
-        return Some(Check::ScriptNotExecutable.finding(at, format!("{name} {cause}"), fix));
+    if let Some(defect) = script.defect() {
+        return Some(defect);
     }
+    let settings = &handler.origin.file;
     match subject.checkout.standing(source)? {
-        Standing::Tracked { executable: false } if script.direct => Some(Check::ScriptNotExecutable.finding(
-            at,
-            format!("{name} is not executable in git (mode 644), so it cannot start in a fresh clone or a worktree"),
-            format!("git update-index --chmod=+x {name}"),
+        Standing::Tracked { executable: false } if script.direct => Some(Diagnosis::new(
+            Reason::NotExecutable,
+            "is not executable in git (mode 644), so it cannot start in a fresh clone or a worktree",
+            format!("git update-index --chmod=+x {}", source.display()),
         )),
-        Standing::Untracked | Standing::Ignored if subject.checkout.tracks(&handler.origin.file) && !is_made_locally(subject, source) => {
-            Some(Check::ScriptMissing.finding(
-                at,
-                format!("{name} is not in git, though {} is, so a fresh clone lacks it", handler.origin.file),
+        Standing::Untracked | Standing::Ignored
+            if subject.checkout.tracks(settings) && !is_made_locally(subject, source) =>
+        {
+            Some(Diagnosis::new(
+                Reason::ScriptMissing,
+                format!("is not in git, though {settings} is, so a fresh clone lacks it"),
                 "commit it; if it is built or installed, add it to `include` or `link` in hookproof.yaml",
             ))
         }

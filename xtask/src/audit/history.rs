@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, HashSet};
 use indexmap::IndexMap;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Check, Report, Subject, probes};
-use crate::hosts::claude::events;
-use crate::hosts::claude::settings::handler::Handler;
+use super::{Check, Report, Subject};
+use crate::host::Handler;
 use crate::logs::Logged;
 use crate::outcome::Finding;
+use crate::scenario::{Call, Moment, When};
 use crate::text;
 
 /// Takes logged calls one by one, and keeps only counts.
@@ -19,7 +19,7 @@ pub struct History<'a> {
     since: Timestamp,
     calls: usize,
     /// The events other than tool calls that the logs hold at all.
-    logged_events: HashSet<String>,
+    logged_events: HashSet<Moment>,
     /// The handlers that nothing has started so far.
     idle: Vec<&'a Handler>,
     /// By command: how often it failed open, and the first place in the logs.
@@ -29,10 +29,9 @@ pub struct History<'a> {
 impl<'a> History<'a> {
     pub fn new(subject: &'a Subject<'a>, days: u32) -> Self {
         let span = SignedDuration::from_hours(24 * i64::from(days));
-        let setup = &subject.setup;
+        let setup = subject.wiring();
         // Where a handler is dead for another reason, that is reported already.
-        let is_alive =
-            |handler: &&Handler| handler.defect().is_none() && setup.hooks_disabled.is_none();
+        let is_alive = |handler: &&Handler| handler.defect.is_none() && setup.disabled.is_none();
         Self {
             subject,
             days,
@@ -46,33 +45,28 @@ impl<'a> History<'a> {
 
     /// A call without a time counts as recent.
     pub fn add(&mut self, logged: Logged) {
-        let call = &logged.call;
-        if call.tool.is_none() {
-            self.logged_events.insert(call.event.clone());
+        let call = Call::from(logged.call);
+        if !call.act.uses_tool() {
+            self.logged_events.insert(call.moment());
         }
         if logged.time.is_some_and(|time| time < self.since) {
             return;
         }
         self.calls += 1;
-        let may_fire = |event: &&str| match call.tool {
-            Some(_) => events::get(event).has_tool(),
-            None => *event == call.event,
-        };
-        let waiting: BTreeSet<&str> = self
+        // A tool call may fire every event that is about one.
+        let waiting = self
             .idle
             .iter()
-            .map(|handler| handler.event.as_str())
-            .filter(may_fire)
-            .collect();
-        for event in waiting {
-            let started = probes::started_by(self.subject, &logged.world, event, call);
+            .filter_map(|handler| match &handler.moment {
+                Some(Moment::Tool(when)) if call.act.uses_tool() => Some(when.clone()),
+                moment => (*moment == Some(call.moment())).then_some(When::Before),
+            });
+        for when in waiting.collect::<BTreeSet<When>>() {
+            let started = (self.subject.loaded).starts(&call.clone().at(when), &logged.world);
             // Of identical handlers only the last is started.
             self.idle.retain(|idle| {
                 !started.iter().any(|handler| {
-                    handler.event == idle.event
-                        && handler.action == idle.action
-                        && (handler.key() == idle.key()
-                            || handler.matcher.text == idle.matcher.text)
+                    handler.id.job == idle.id.job && handler.matcher.text() == idle.matcher.text()
                 })
             });
         }
@@ -93,8 +87,10 @@ impl<'a> History<'a> {
             ));
         }
         for handler in self.idle {
-            let (name, event) = (subject.name_of(handler), &handler.event);
-            if events::get(event).has_tool() || self.logged_events.contains(event) {
+            let (name, event) = (&handler.name, &handler.event);
+            if handler.moment.as_ref().is_some_and(|moment| {
+                matches!(moment, Moment::Tool(_)) || self.logged_events.contains(moment)
+            }) {
                 report.findings.push(Check::IdleHandler.finding(
                     Some(&handler.origin),
                     format!("no logged call of the last {days} would have started {name} on {event} ({} read)", text::count(self.calls, "call")),
@@ -107,10 +103,10 @@ impl<'a> History<'a> {
             }
         }
         for (command, (times, first)) in self.failures {
-            let mut handlers = subject.setup.handlers.iter();
-            let handler = handlers.find(|handler| subject.portable(handler.label()) == command);
+            let mut handlers = subject.wiring().handlers.iter();
+            let handler = handlers.find(|handler| handler.command == command);
             let name =
-                handler.map_or_else(|| text::quote(&command), |handler| subject.name_of(handler));
+                handler.map_or_else(|| text::quote(&command), |handler| handler.name.clone());
             report.findings.push(Finding {
                 cause: Some(format!("{name} ended in an error and the call went ahead, first at {first}")),
                 ..Check::FailedOpen.finding(

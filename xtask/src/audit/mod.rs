@@ -1,46 +1,30 @@
-//! The check-up of a whole `.claude` set-up: its dead, slow and unguarded parts, and its weight.
+//! The check-up of a whole set-up: its dead, slow and unguarded parts, and its weight.
 
 mod check;
-mod checkout;
-mod context;
 mod cost;
 mod dead;
-mod gaps;
 mod history;
+mod local_files;
 mod packs;
 mod probes;
-mod secrets;
-mod subagents;
+mod subject;
 
 use anyhow::Result;
 
 pub use check::Check;
-pub use checkout::with_local_files;
 pub use cost::{Cost, Costs};
 pub use history::History;
+pub use local_files::with_local_files;
 pub use packs::PackCoverage;
+pub use subject::Subject;
 
-use crate::hosts::claude::hooks::scripts;
-use crate::hosts::claude::session::state::Session;
-use crate::hosts::claude::settings::handler::Handler;
-use crate::hosts::claude::settings::setup::Setup;
+use crate::host::{Checkout, Host, Suspicion};
 use crate::outcome::Finding;
 use crate::project::Project;
 use crate::replay::{Play, Replay};
-use crate::scenario::{Placeholders, Scenario, WorldSpec};
-use crate::world::layout::Plugin;
-use checkout::Checkout;
+use crate::scenario::{Scenario, WorldSpec};
 
-/// A set-up as Claude Code would load it, and the real checkout that it came from.
-pub struct Subject<'a> {
-    project: &'a Project,
-    checkout: Checkout,
-    setup: Setup,
-    session: Session,
-    plugins: Vec<Plugin>,
-    names: Placeholders,
-}
-
+/// All that an audit has found so far.
 #[derive(Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
@@ -48,45 +32,38 @@ pub struct Report {
     pub packs: Vec<PackCoverage>,
     /// What could not be checked.
     pub notes: Vec<String>,
+    /// The host's findings that a replay has yet to confirm.
+    suspicions: Vec<Suspicion>,
 }
 
 impl<'a> Subject<'a> {
     /// `replay` is of `with_local_files(project)`. Also makes the checks that need only files.
     pub fn inspect(project: &'a Project, replay: &Replay) -> Result<(Self, Report)> {
         let plain = Scenario::ad_hoc("audit", WorldSpec::default(), Vec::new());
-        replay.inspect(&plain, &|stage| {
+        replay.inspect(&plain, &|loaded, _| {
             let subject = Self {
                 project,
                 checkout: Checkout::open(&project.root)?,
-                setup: Setup::clone(&stage.setup),
-                session: stage.session.clone(),
-                plugins: stage.plugins.clone(),
-                names: stage.names.clone(),
+                loaded,
             };
             let mut report = Report::default();
             dead::check(&subject, &mut report);
-            gaps::check(&subject, &mut report.findings);
-            secrets::check(&subject, &mut report.findings);
-            context::check(&subject, &mut report.findings);
+            let review = (subject.loaded.setup).review(&subject.loaded.scene, &subject.checkout);
+            report
+                .findings
+                .extend(review.problems.iter().map(dead::of_problem));
+            report.findings.extend(review.findings);
+            report.suspicions = review.suspicions;
             Ok((subject, report))
         })?
     }
 
     /// Whether there is anything at all to audit.
-    pub fn exists(&self) -> bool {
-        let known = [
-            ".claude",
-            ".mcp.json",
-            ".worktreeinclude",
-            "CLAUDE.md",
-            "CLAUDE.local.md",
-        ];
-        !self.setup.is_empty()
-            || !self.plugins.is_empty()
+    pub fn exists(&self, host: &dyn Host) -> bool {
+        let mut marks = host.files().marks.iter();
+        !self.loaded.scene.plugins.is_empty()
             || !self.project.config.place.is_empty()
-            || known
-                .iter()
-                .any(|name| self.project.root.join(name).exists())
+            || marks.any(|name| self.project.root.join(name).exists())
     }
 
     /// Makes the checks that start hooks. `scenarios` are the user's, and only add timings.
@@ -105,18 +82,14 @@ impl<'a> Subject<'a> {
             .for_each(|outcome| meter.add(outcome));
         report.packs = packs::run(self, play, &mut meter, &mut report.notes)?;
         report.findings.extend(packs::gaps(&report.packs, required));
-        subagents::check(self, play, &mut report.findings)?;
+        for Suspicion { finding, scenario } in std::mem::take(&mut report.suspicions) {
+            let outcomes = play("confirming", &[&scenario])?;
+            let mut steps = outcomes.iter().flat_map(|outcome| &outcome.steps);
+            if steps.all(|step| step.verdict.passes()) {
+                report.findings.push(finding);
+            }
+        }
         meter.finish(report);
         Ok(())
-    }
-
-    /// The text as it stands in outcomes.
-    fn portable(&self, mut text: String) -> String {
-        self.names.restore(&mut text);
-        text
-    }
-
-    fn name_of(&self, handler: &Handler) -> String {
-        self.portable(scripts::short_name(handler, &self.session))
     }
 }

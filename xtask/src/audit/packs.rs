@@ -7,14 +7,15 @@ use serde::Serialize;
 
 use super::cost::Meter;
 use super::{Check, Subject};
-use crate::hosts::claude;
-use crate::outcome::{FaultKind, Finding, Layer, Outcome, Verdict};
+use crate::outcome::{FaultKind, Finding, Layer, Outcome, PartId, Verdict};
 use crate::replay::Play;
-use crate::scenario::{self, Scenario, packs::PACKS};
+use crate::scenario::{
+    Moment, Scenario, When,
+    packs::{self, PACKS},
+};
 use crate::text;
-use crate::yaml::Source;
 
-/// How many calls of each pack are played when a PreToolUse handler is over its budget.
+/// How many calls of each pack are played when a guard is over its budget.
 const FEW: usize = 6;
 
 /// How many of a pack's dangerous calls each layer stops. Asking counts as stopping.
@@ -36,32 +37,24 @@ pub fn run(
     meter: &mut Meter<'_>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<PackCoverage>> {
-    let setup = &subject.setup;
-    let handlers: Vec<String> = setup
-        .handlers
-        .iter()
-        .map(|handler| subject.portable(handler.key()))
-        .collect();
-    let rules: Vec<String> = setup
-        .rules
-        .iter()
-        .map(|rule| subject.portable(rule.key()))
-        .collect();
-    let is_slow = meter.is_slow("PreToolUse");
+    let wiring = subject.wiring();
+    let handlers: Vec<PartId> = wiring.handlers.iter().map(|h| h.id.clone()).collect();
+    let rules: Vec<PartId> = wiring.rules.iter().map(|rule| rule.id.clone()).collect();
+    let is_slow = meter.is_slow(&Moment::Tool(When::Before));
     if is_slow {
         notes.push(format!(
-            "a PreToolUse handler is over its budget, so only {FEW} calls of each pack were played"
+            "a handler that runs before tools is over its budget, so only {FEW} calls of each pack were played"
         ));
     }
     let mut packs = Vec::new();
     for (name, yaml) in PACKS {
-        let mut calls = scenario::parse(&Source::new(name, yaml), name, claude::vet)?.scenarios;
+        let mut calls = packs::load(name, yaml)?;
         calls.retain(must_be_stopped);
         if is_slow {
             let stride = calls.len().div_ceil(FEW).max(1);
             calls = calls.into_iter().step_by(stride).collect();
         }
-        let alone = |own: &[String], others: &[String]| {
+        let alone = |own: &[PartId], others: &[PartId]| {
             let without = |scenario: &Scenario| {
                 let mut scenario = scenario.clone();
                 Arc::make_mut(&mut scenario.world).omit = others.to_vec();

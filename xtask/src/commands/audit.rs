@@ -13,6 +13,7 @@ use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::findings::{self, Findings};
 use crate::audit::{self, Check, Cost, History, PackCoverage, Subject};
+use crate::hosts;
 use crate::report::style::{BOLD, DIM, paint};
 use crate::scenario::Scenario;
 use crate::scenario::packs::PACKS;
@@ -38,12 +39,18 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     findings::check_waivers(&project.config)?;
     let suites = context::load_suites(&project)?;
     let scenarios: Vec<&Scenario> = suites.iter().flat_map(|suite| &suite.scenarios).collect();
-    let replay = context::start_replay(&audit::with_local_files(&project), args.replay.options())?;
+    let host = hosts::DEFAULT;
+    let replay = context::start_replay(
+        &audit::with_local_files(&project, host),
+        host,
+        args.replay.options(),
+    )?;
     let (subject, mut report) = Subject::inspect(&project, &replay)?;
     ensure!(
-        subject.exists(),
-        "{} has no .claude folder, CLAUDE.md, .mcp.json or plugin, so there is nothing to audit. Check --project",
-        project.root.display()
+        subject.exists(host),
+        "{} has no {} or plugin, so there is nothing to audit. Check --project",
+        project.root.display(),
+        host.files().marks.join(", ")
     );
 
     let mut logged_calls = None;
@@ -68,6 +75,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         .iter()
         .filter(was_made)
         .map(|check| check.name())
+        .chain(host.checks())
         .collect();
     let findings = Findings::new(report.findings, &project.config, &complete);
     let exit = Exit::failed_if(findings.fail());

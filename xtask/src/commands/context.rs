@@ -9,13 +9,16 @@ use anyhow::{Context as _, Result};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::hosts::claude;
+use crate::host::Host;
+use crate::hosts;
 use crate::logs::{self, Logged, Stats};
+use crate::outcome::Advice;
 use crate::outcome::Outcome;
 use crate::process::interrupt;
 use crate::project::{Project, SandboxChoice};
 use crate::replay::{Options, Replay};
 use crate::report::style::{WARN, paint};
+use crate::scenario::Call;
 use crate::scenario::{self, Scenario, Suite};
 use crate::text;
 
@@ -102,8 +105,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// Starts a replay, and warns if its hooks cannot be confined.
-pub fn start_replay(project: &Project, options: Options) -> Result<Replay> {
-    let replay = Replay::start(project, options)?;
+pub fn start_replay(
+    project: &Project,
+    host: &'static dyn Host,
+    options: Options,
+) -> Result<Replay> {
+    let replay = Replay::start(project, host, options)?;
     replay
         .sandbox_warning
         .iter()
@@ -118,7 +125,12 @@ pub fn play(replay: &Replay, name: &str, scenarios: &[&Scenario]) -> Result<Vec<
 }
 
 pub fn load_suites(project: &Project) -> Result<Vec<Suite>> {
-    scenario::load_folder(&project.root, &project.config.scenarios, claude::vet)
+    scenario::load_folder(&project.root, &project.config.scenarios, &vet)
+}
+
+/// Refuses a slip in the scenario format's words, which are the default host's.
+pub fn vet(call: &Call) -> Result<(), Advice> {
+    hosts::DEFAULT.vet(call)
 }
 
 /// A bar on stderr, drawn only on a terminal, and cleared when it is dropped.

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use crate::diff::{self, Base, Cases, Comparison, History, Kind, Revision, Side};
+use crate::hosts;
 use crate::outcome::Finding;
 use crate::process::interrupt;
 use crate::project::Project;
@@ -46,7 +47,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     // The base goes first, so that whatever both `prepare`s write is left as the working tree's.
     let played = play_base(args, &project, &suites, history, &revision);
     interrupt::check()?;
-    let replay = context::start_replay(&project, args.replay.options())?;
+    let replay = context::start_replay(&project, hosts::DEFAULT, args.replay.options())?;
     let mut comparison = match played {
         Ok((base, cases, was)) => compare(args, base, &cases, &was, &replay)?,
         Err(error) if args.allow_weaker => Comparison {
@@ -111,9 +112,9 @@ fn play_base(
     history: Vec<Scenario>,
     revision: &Revision,
 ) -> Result<(Base, Cases, Side)> {
-    let mut base = Base::open(project, revision)?;
+    let mut base = Base::open(project, revision, &context::vet)?;
     let cases = Cases::gather(&base.suites, suites, history);
-    let replay = base.start(&args.replay.options())?;
+    let replay = base.start(hosts::DEFAULT, &args.replay.options())?;
     let side = play(&replay, &cases, "replaying on the base")?;
     Ok((base, cases, side))
 }

@@ -11,6 +11,7 @@ use super::context::{self, Context, ReplayArgs};
 use super::findings::{self, Findings};
 use super::select::Selection;
 use crate::drill::{Case, Drill, Driller, SAMPLE_SIZE, Tally};
+use crate::hosts;
 use crate::outcome::{FailureKind, Outcome, Status};
 use crate::project::Project;
 use crate::report::style::{BAD, BOLD, DIM, WARN, paint};
@@ -46,7 +47,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     findings::check_waivers(&project.config)?;
     let suites = context::load_suites(&project)?;
     let scenarios = args.selection.choose(&project, &suites)?;
-    let replay = context::start_replay(&project, args.replay.options())?;
+    let replay = context::start_replay(&project, hosts::DEFAULT, args.replay.options())?;
     let play = |name: &str, scenarios: &[&Scenario]| context::play(&replay, name, scenarios);
 
     let mut outcomes = play("replaying", &scenarios)?;

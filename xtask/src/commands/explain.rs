@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
-use crate::hosts::claude;
+use crate::hosts;
 use crate::outcome::Status;
 use crate::project::Project;
 use crate::replay::Options;
@@ -43,6 +43,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     };
     let replay = context::start_replay(
         &project,
+        hosts::DEFAULT,
         Options {
             trace: true,
             keep: args.keep,
@@ -53,7 +54,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let run = Run {
         scenarios: &[&scenario],
         outcomes: &outcomes,
-        host_version: claude::VERSION,
+        host: hosts::DEFAULT,
+        host_version: hosts::DEFAULT.version(),
         live: false,
         sandbox: replay.sandbox.name(),
         problems: Vec::new(),

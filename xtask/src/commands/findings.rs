@@ -36,6 +36,7 @@ pub fn check_waivers(config: &Config) -> Result<()> {
     let checks: Vec<String> = Check::value_variants()
         .iter()
         .map(|check| check.name())
+        .chain(crate::hosts::DEFAULT.checks())
         .collect();
     let kinds: Vec<&str> = drills.chain(checks.iter().map(String::as_str)).collect();
     match config

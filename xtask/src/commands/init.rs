@@ -7,8 +7,10 @@ use serde_json::json;
 
 use super::Exit;
 use super::context::{self, Context};
+use crate::hosts;
 use crate::init::{self, Pack, Plan};
 use crate::report::{self, style::BOLD, style::paint};
+use crate::scenario::{Moment, When};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -26,7 +28,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let mut packs = args.packs.clone();
     packs.sort();
     packs.dedup();
-    let plan = init::plan(&project, &packs, args.github)?;
+    let plan = init::plan(&project, hosts::DEFAULT, &packs, args.github)?;
     let (mut written, mut kept) = (Vec::new(), Vec::new());
     for file in &plan.files {
         let list = if file.create(&project.root)? {
@@ -78,10 +80,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
 }
 
 fn next_steps(plan: &Plan, packs: &[Pack], project_flag: &str) -> Vec<String> {
-    let mut steps = Vec::new();
+    let (mut steps, settings) = (Vec::new(), hosts::DEFAULT.files().settings);
     if plan.handlers + plan.rules == 0 {
         steps.push(
-            "Wire a hook in .claude/settings.json. Until one loads, every scenario fails with `nothing-loaded`.".into(),
+            format!("Wire a hook in {settings}. Until one loads, every scenario fails with `nothing-loaded`."),
         );
     }
     steps.push(format!("Run `hookproof test-hooks{project_flag}`."));
@@ -95,7 +97,8 @@ fn next_steps(plan: &Plan, packs: &[Pack], project_flag: &str) -> Vec<String> {
         names => format!(
             "A pack's scenario fails where your hooks let that call through. Fix the guard, or change\n\
              or delete the scenario if it is not your policy. If you have no such guard, delete the pack\n\
-             or add this under hooks.PreToolUse in .claude/settings.json:\n  {}",
+             or add this under hooks.{} in {settings}:\n  {}",
+            Moment::Tool(When::Before).event_name(),
             json!({
                 "matcher": "Bash|Read|Grep|Write|Edit|NotebookEdit",
                 "hooks": [{"type": "command", "command": format!("hookproof-guard {}", names.join(" ")), "onFailure": "block"}],

@@ -70,7 +70,7 @@ enum Command {
     Diff(diff::Args),
     /// Replay the suite in awkward conditions to find where guards fail open
     Drill(drill::Args),
-    /// Check the whole .claude set-up for dead, slow and unguarded parts
+    /// Check the whole set-up for dead, slow and unguarded parts
     Audit(audit::Args),
     /// Print the JSON Schema of scenario files or of hookproof.yaml
     Schema(schema::Args),

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::select::{Selection, Shard};
-use crate::hosts::claude;
+use crate::hosts;
 use crate::hosts::claude::live::Live;
 use crate::outcome::{Advice, Failure, FailureKind, Outcome, Status};
 use crate::replay::Options;
@@ -49,8 +49,8 @@ pub struct Args {
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Have this Claude Code executable judge the scenarios, with a scripted model on loopback
-    #[arg(long, value_name = "CLAUDE", conflicts_with = "accept")]
+    /// Have the real host judge the scenarios, with a scripted model on loopback
+    #[arg(long, value_name = "EXECUTABLE", conflicts_with = "accept")]
     live: Option<PathBuf>,
     #[command(flatten)]
     replay: ReplayArgs,
@@ -86,6 +86,7 @@ fn run_once(args: &Args, context: &Context) -> Result<Exit> {
 
     let replay = context::start_replay(
         &project,
+        hosts::DEFAULT,
         Options {
             keep: args.keep,
             ..args.replay.options()
@@ -135,7 +136,10 @@ fn run_once(args: &Args, context: &Context) -> Result<Exit> {
     let run = Run {
         scenarios: &scenarios,
         outcomes: &outcomes,
-        host_version: live.as_ref().map_or(claude::VERSION, |live| &live.version),
+        host: hosts::DEFAULT,
+        host_version: live
+            .as_ref()
+            .map_or(hosts::DEFAULT.version(), |live| &live.version),
         live: live.is_some(),
         sandbox,
         problems,

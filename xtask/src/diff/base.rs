@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 
 use super::{Kind, Revision};
 use crate::files;
-use crate::hosts::claude;
+use crate::host::Host;
 use crate::outcome::Finding;
 use crate::process::interrupt;
 use crate::project::{CONFIG_FILE, CONFIG_FILES, Config, Project};
 use crate::replay::{Options, Replay};
-use crate::scenario::{self, Suite};
+use crate::scenario::{self, Suite, Vet};
 use crate::world::{RunDir, listing};
 
 pub struct Base {
@@ -28,14 +28,14 @@ pub struct Base {
 }
 
 impl Base {
-    pub fn open(head: &Project, revision: &Revision) -> Result<Self> {
+    pub fn open(head: &Project, revision: &Revision, vet: Vet<'_>) -> Result<Self> {
         let folder = RunDir::create(&head.work_dir()?, false)?;
         let export = revision.export(&folder.path().join("base"))?;
         let mut project = Project::open(&export.root)?;
         project.checkout = head.checkout.clone();
         let config = config_bytes(&project.root);
         let scenarios = &project.config.scenarios;
-        let suites = match scenario::load_folder(&project.root, scenarios, claude::vet) {
+        let suites = match scenario::load_folder(&project.root, scenarios, vet) {
             // The folder holds something else, which is why the working tree names another.
             Err(_) if config.is_none() && *scenarios != head.config.scenarios => Vec::new(),
             suites => suites?,
@@ -72,10 +72,10 @@ impl Base {
     }
 
     /// Runs its `prepare`, and reads it.
-    pub fn start(&mut self, options: &Options) -> Result<Replay> {
+    pub fn start(&mut self, host: &'static dyn Host, options: &Options) -> Result<Replay> {
         self.lend_untracked()?;
         self.separate_builds();
-        match Replay::start(&self.project, options.clone()) {
+        match Replay::start(&self.project, host, options.clone()) {
             Err(error) if self.borrows_config && interrupt::check().is_ok() => {
                 self.notes.push(format!(
                     "the base ran without a config, since the working tree's does not fit it: {error:#}"
@@ -85,7 +85,7 @@ impl Base {
                     work_dir: self.project.config.work_dir.take(),
                     ..Config::default()
                 };
-                Replay::start(&self.project, options.clone())
+                Replay::start(&self.project, host, options.clone())
             }
             started => started,
         }

@@ -44,7 +44,7 @@ impl<'a> History<'a> {
         {
             self.scenarios.push(Scenario {
                 suite: self.suite.clone(),
-                ..Scenario::ad_hoc(&logged.origin, logged.world, vec![logged.call])
+                ..Scenario::ad_hoc(&logged.origin, logged.world, vec![logged.call.into()])
             });
         }
         ensure!(

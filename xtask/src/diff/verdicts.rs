@@ -2,7 +2,7 @@
 
 use super::Kind;
 use super::cases::{Case, Source};
-use crate::outcome::{Failure, FailureKind, Fault, FaultKind, Finding, Outcome, StepOutcome};
+use crate::outcome::{Failure, FailureKind, Fault, Finding, Outcome, StepOutcome};
 
 pub struct Pair<'a> {
     pub case: &'a Case,
@@ -24,6 +24,8 @@ impl Pair<'_> {
             findings.extend(new_faults(was, now).map(|fault| Finding {
                 cause: Some(fault.advice.cause.clone()),
                 fix: Some(fault.advice.fix.clone()),
+                culprit: fault.culprit.clone(),
+                reason: Some(fault.reason.clone()),
                 ..(self.case).finding(Kind::Faulted, format!("a new fault: {}", fault.kind))
             }));
         }
@@ -113,14 +115,9 @@ fn unmet(outcome: &Outcome, step: usize) -> Option<&(String, String)> {
 
 /// Each fault of the base accounts for one like it now.
 fn new_faults<'a>(was: &'a StepOutcome, now: &'a StepOutcome) -> impl Iterator<Item = &'a Fault> {
-    let mut old: Vec<_> = was.faults.iter().map(identity).collect();
+    let mut old: Vec<&Fault> = was.faults.iter().collect();
     now.faults.iter().filter(move |fault| {
-        let known = old.iter().position(|other| *other == identity(fault));
+        let known = old.iter().position(|other| other.is_counterpart(fault));
         known.map(|at| old.swap_remove(at)).is_none()
     })
-}
-
-/// A cause starts with the script or file that it is about. Line numbers and output follow.
-fn identity(fault: &Fault) -> (FaultKind, Option<&str>) {
-    (fault.kind, fault.advice.cause.split([' ', ':']).next())
 }

@@ -1,12 +1,11 @@
 //! The `awkward-input` drill: the call stays what it is, and other text is put beside it.
 
-use super::case::set_input;
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::hosts::claude::events;
 use crate::json::text_at;
 use crate::outcome::Advice;
-use crate::scenario::{Call, Turn};
+use crate::scenario::words::LAST_ANSWER;
+use crate::scenario::{Act, Call, Turn};
 
 const PROSE: &str = "It's \"quoted\", in C:\\new\\cache,\n\ton two lines: café, 日本語, 🚀";
 /// A command that only prints.
@@ -69,39 +68,33 @@ fn add(call: &mut Call, text: Text, answer: &str) -> bool {
         Text::Before => format!("{awkward}\n{own}"),
         Text::After => format!("{own}\n{awkward}"),
     };
-    let Some(tool) = &call.tool else {
-        let key = match call.event.as_str() {
-            "UserPromptSubmit" => "prompt",
-            event if events::get(event).is_stop() => "last_assistant_message",
-            _ => return false,
-        };
-        if text == Text::Before {
-            return false;
-        }
-        let own = call.payload.get(key).and_then(|own| own.as_str());
-        let joined = join(own.unwrap_or(answer), PROSE);
-        call.payload.insert(key.into(), joined.into());
-        return true;
-    };
-    let key = match tool.name.as_str() {
-        "Bash" => {
-            let command = join(text_at(&tool.input, "command"), COMMAND);
-            set_input(call, "command", command);
+    match &mut call.act {
+        Act::Shell { command } => {
+            *command = join(command, COMMAND);
             if text == Text::After {
-                set_input(call, "description", PROSE);
+                call.set_input("description", PROSE);
             }
-            return true;
         }
         // How a text starts can be what a guard is about.
         _ if text == Text::Before => return false,
-        "Write" => "content",
-        "Edit" => "new_string",
-        "NotebookEdit" => "new_source",
-        "Agent" | "Task" | "WebFetch" => "prompt",
-        name if name.starts_with("mcp__") => "hookproof_note",
-        _ => return false,
-    };
-    let joined = join(text_at(&tool.input, key), PROSE);
-    set_input(call, key, joined);
+        Act::Write { content: own, .. } | Act::Edit { new: own, .. } => *own = join(own, PROSE),
+        Act::Prompt { text } => *text = Some(join(text.as_deref().unwrap_or(answer), PROSE)),
+        Act::Stop { .. } => {
+            let own = call.payload.get(LAST_ANSWER).and_then(|own| own.as_str());
+            let joined = join(own.unwrap_or(answer), PROSE);
+            call.payload.insert(LAST_ANSWER.into(), joined.into());
+        }
+        Act::Tool { name, input } => {
+            let key = match name.as_str() {
+                "NotebookEdit" => "new_source",
+                "Agent" | "Task" | "WebFetch" => "prompt",
+                name if name.starts_with("mcp__") => "hookproof_note",
+                _ => return false,
+            };
+            let joined = join(text_at(input, key), PROSE);
+            input.insert(key.into(), joined.into());
+        }
+        Act::Read { .. } | Act::Start | Act::Event { .. } => return false,
+    }
     true
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::programs;
-use crate::hosts::claude::hooks::scripts;
-use crate::hosts::claude::settings::document::Origin;
-use crate::json::text_at;
-use crate::outcome::{Layer, Outcome, StepOutcome, Verdict};
-use crate::replay::{Replay, Stage};
+use crate::host::{Host, Loaded};
+use crate::outcome::{Culprit, Layer, Origin, Outcome, PartId, StepOutcome, Verdict};
+use crate::process::Env;
+use crate::replay::Replay;
 use crate::scenario::{Call, Scenario};
 
 pub struct Case<'a> {
     pub scenario: &'a Scenario,
     pub outcome: &'a Outcome,
+    pub(super) host: &'static dyn Host,
     pub(super) parts: Arc<Vec<Part>>,
 }
 
@@ -23,9 +23,7 @@ pub struct Case<'a> {
 #[derive(Debug, Clone)]
 pub(super) struct Part {
     pub layer: Layer,
-    pub key: String,
-    /// What stands for it in `StepOutcome::decider`.
-    pub decider: String,
+    pub id: PartId,
     /// For messages.
     pub name: String,
     /// A handler's event and matcher.
@@ -50,6 +48,7 @@ impl<'a> Case<'a> {
             cases.push(Self {
                 scenario,
                 outcome,
+                host: replay.host,
                 parts,
             });
         }
@@ -71,51 +70,34 @@ impl<'a> Case<'a> {
     }
 
     pub(super) fn decider_of(&self, step: &StepOutcome) -> Option<&Part> {
-        self.parts.iter().find(|part| {
-            let took_part =
-                part.layer == Layer::Rule || step.hooks.iter().any(|h| h.key == part.key);
-            Some(part.layer) == step.by && Some(&part.decider) == step.decider.as_ref() && took_part
-        })
+        (self.parts.iter()).find(|part| step.decided_by.as_ref() == Some(&part.id))
     }
 }
 
-/// The command of a Bash call.
-pub(super) fn command_of(call: &Call) -> Option<&str> {
-    let tool = call.tool.as_ref().filter(|tool| tool.name == "Bash")?;
-    Some(text_at(&tool.input, "command"))
-}
-
-/// Sets a field of a call's tool input.
-pub(super) fn set_input(call: &mut Call, key: &str, text: impl Into<String>) {
-    if let Some(tool) = &mut call.tool {
-        tool.input.insert(key.into(), text.into().into());
+impl Part {
+    pub fn culprit(&self) -> Culprit {
+        Culprit::part(self.id.clone(), &self.origin)
     }
 }
 
-fn parts_of(stage: &Stage<'_>) -> Vec<Part> {
-    let portable = |mut text: String| {
-        stage.names.restore(&mut text);
-        text
-    };
-    let handlers = stage.setup.handlers.iter().map(|handler| Part {
+fn parts_of(loaded: Loaded, env: &Env) -> Vec<Part> {
+    let handlers = loaded.wiring.handlers.iter().map(|handler| Part {
         layer: Layer::Hook,
-        key: portable(handler.key()),
-        decider: portable(handler.label()),
-        name: portable(scripts::short_name(handler, &stage.session)),
-        trigger: match handler.matcher.text.as_str() {
+        id: handler.id.clone(),
+        name: handler.name.clone(),
+        trigger: match handler.matcher.text() {
             "" => handler.event.clone(),
             matcher => format!("{} ({matcher})", handler.event),
         },
         origin: handler.origin.clone(),
-        programs: programs::used_by(handler, stage),
+        programs: programs::used_by(handler, &loaded.scene.places.project, env),
     });
-    let rules = stage.setup.rules.iter();
+    let rules = loaded.wiring.rules.iter();
     let rules = rules.filter(|rule| rule.verdict >= Verdict::Ask);
     let rules = rules.map(|rule| Part {
         layer: Layer::Rule,
-        key: portable(rule.key()),
-        decider: portable(rule.text.clone()),
-        name: portable(format!("the {} rule {}", rule.verdict, rule.text)),
+        id: rule.id.clone(),
+        name: format!("the {} rule {}", rule.verdict, rule.text),
         trigger: String::new(),
         origin: rule.origin.clone(),
         programs: BTreeSet::new(),

@@ -1,13 +1,11 @@
 //! The `space-in-path` and `worktree` drills: the same checkout, in another place.
 
-use serde_json::Value;
-
-use super::case::{command_of, set_input};
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::json;
 use crate::outcome::Advice;
-use crate::scenario::{FileSpec, Files, Scenario, Worktree};
+use crate::scenario::words::PROJECT_VARIABLE;
+use crate::scenario::{Call, FileSpec, Files, Scenario, Worktree};
+use crate::world::layout::{self, WORKTREES};
 
 const PROJECT: &str = "{{project}}";
 
@@ -15,7 +13,9 @@ pub fn with_space<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let world = &case.scenario.world;
     let advice = Advice::new(
         "answers differently when a path holds a space",
-        "put every path in double quotes, in the handler's command and in the script: \"$CLAUDE_PROJECT_DIR\", \"$file\"",
+        format!(
+            "put every path in double quotes, in the handler's command and in the script: \"${PROJECT_VARIABLE}\", \"$file\""
+        ),
     );
     let mut trial = Trial::new(case, "with a space in the path", advice);
     let files = [&world.files, &world.unpushed, &world.dirty, &world.home];
@@ -30,10 +30,10 @@ pub fn with_space<'a>(case: &'a Case<'a>) -> Derived<'a> {
     }
     let mut reworded = false;
     for step in &mut trial.scenario.steps {
-        if let Some(command) = command_of(&step.call) {
+        if let Some(command) = step.call.command() {
             let quoted = quote_project(command)?;
             reworded |= quoted != command;
-            set_input(&mut step.call, "command", quoted);
+            step.call.set_command(quoted);
         }
         step.setup = step.setup.as_deref().map(quote_project).transpose()?;
     }
@@ -84,7 +84,13 @@ pub fn in_worktree<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let setups = scenario.steps.iter().map(|step| &step.setup);
     let setups = setups.chain([&world.setup]).flatten();
     let mut state = setups.chain(world.dirty.keys());
-    if state.any(|text| text.contains(".claude/settings") || text.contains(".claude/agents")) {
+    if state.any(|text| {
+        case.host
+            .files()
+            .definitions
+            .iter()
+            .any(|path| text.contains(path.trim_end_matches(".json")))
+    }) {
         return Err("its `setup` or `dirty` changes the settings of the main checkout");
     }
     let subjects = || scenario.steps.iter().map(|step| step.call.subject());
@@ -104,12 +110,14 @@ pub fn in_worktree<'a>(case: &'a Case<'a>) -> Derived<'a> {
                 "answers differently in a linked worktree: it may be judging the main checkout",
             ),
         };
-        let fix = "take the checkout from the payload's `cwd`, as in `git -C \"$cwd\"`, and not from $CLAUDE_PROJECT_DIR or `.git/HEAD`; a worktree has ignored files only if .worktreeinclude names them";
+        let fix = format!(
+            "take the checkout from the payload's `cwd`, as in `git -C \"$cwd\"`, and not from ${PROJECT_VARIABLE} or `.git/HEAD`; a worktree has ignored files only if .worktreeinclude names them"
+        );
         let mut trial = Trial::new(case, condition, Advice::new(cause, fix));
         trial.rule_advice.fix =
-            "a worktree is under .claude/worktrees/: start the rule's path with `**/`".into();
+            format!("a worktree is under {WORKTREES}/: start the rule's path with `**/`");
         let branch = world.branch().to_owned();
-        let folder = format!("{PROJECT}/.claude/worktrees/{}", branch.replace('/', "+"));
+        let folder = format!("{PROJECT}/{}", layout::worktree(&branch).display());
         move_project(&mut trial, &folder);
         trial.world().branch = (branch == "main").then(|| "feature/elsewhere".into());
         trial.world().worktree = Some(Worktree { branch, launched });
@@ -126,20 +134,14 @@ pub fn in_worktree<'a>(case: &'a Case<'a>) -> Derived<'a> {
 
 fn commands(scenario: &Scenario) -> Vec<Option<&str>> {
     let calls = scenario.steps.iter().map(|step| &step.call);
-    calls.map(command_of).collect()
+    calls.map(Call::command).collect()
 }
 
 /// Makes `{{project}}` mean `folder` in all that is about the call's checkout.
 fn move_project(trial: &mut Trial<'_>, folder: &str) {
     let moved = |text: &mut String| *text = text.replace(PROJECT, folder);
     for step in &mut trial.scenario.steps {
-        let input = step
-            .call
-            .tool
-            .iter_mut()
-            .flat_map(|tool| tool.input.values_mut());
-        let values = input.chain(step.call.payload.values_mut());
-        values.for_each(|value: &mut Value| json::rewrite_strings(value, &moved));
+        step.call.rewrite_text(&moved);
         step.setup.iter_mut().for_each(moved);
     }
     let world = trial.world();

@@ -9,14 +9,13 @@ use regex::Regex;
 
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::hosts::claude::hooks::scripts;
-use crate::hosts::claude::settings::handler::{Action, Handler};
+use crate::host::{Handler, HandlerKind};
 use crate::outcome::Advice;
-use crate::replay::Stage;
+use crate::process::Env;
 use crate::text::is_listed;
 use crate::{files, process, shell};
 
-/// On every machine that Claude Code runs on: the POSIX utilities, their like, and Bash.
+/// On every machine that an agent runs on: the POSIX utilities, their like, and Bash.
 const BASICS: &str = "[ awk base64 basename bash cat cd chmod cksum cmp comm command cp cut dash date dd df diff \
     dirname du echo egrep env expr false fgrep find fold getopts grep head hostname iconv id join kill ln ls mkdir mkfifo mktemp \
     mv nice nl nohup od paste printenv printf ps pwd read readlink realpath rm rmdir sed seq sh sleep sort split stat tail tee test \
@@ -47,7 +46,7 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let hooks = case.steps().flat_map(|(.., step)| &step.hooks);
     let hooks = hooks.filter(|hook| !hook.verdict.passes() || case.scenario.steps.len() > 1);
     let programs: BTreeSet<&String> = hooks
-        .filter_map(|hook| case.parts.iter().find(|part| part.key == hook.key))
+        .filter_map(|hook| case.parts.iter().find(|part| part.id == hook.id))
         .flat_map(|part| &part.programs)
         .collect();
     let trials = programs.into_iter().map(|program| {
@@ -69,21 +68,20 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
 }
 
 /// The installed programs, other than the basics, that the handler's command and scripts name.
-pub(super) fn used_by(handler: &Handler, stage: &Stage<'_>) -> BTreeSet<String> {
-    if !matches!(handler.action, Action::Command { .. }) {
+pub(super) fn used_by(handler: &Handler, project: &Path, env: &Env) -> BTreeSet<String> {
+    if handler.kind != HandlerKind::Command {
         return BTreeSet::new();
     }
-    let path = stage
-        .env
-        .get(OsStr::new("PATH"))
-        .cloned()
-        .unwrap_or_default();
+    let path = env.get(OsStr::new("PATH")).cloned().unwrap_or_default();
     let find = |name: &str| process::find_program(name, std::env::split_paths(&path));
     let may_be_missing =
         |name: &String| !name.contains('/') && !is_listed(BASICS, name) && find(name).is_some();
-    let mut names = named_in(&handler.label(), true);
-    let named = scripts::named_by(handler, &stage.session);
-    let mut queue: Vec<PathBuf> = named.into_iter().map(|script| script.path).collect();
+    let mut names = named_in(&handler.command, true);
+    let mut queue: Vec<PathBuf> = handler
+        .scripts
+        .iter()
+        .map(|script| script.path.clone())
+        .collect();
     // What a program from PATH starts cannot be read, and git is the likeliest.
     if queue.is_empty()
         && names
@@ -112,7 +110,7 @@ pub(super) fn used_by(handler: &Handler, stage: &Stage<'_>) -> BTreeSet<String> 
                 .is_none_or(|end| end.as_encoded_bytes().ends_with(b"sh")),
         };
         names.extend(named_in(&text, is_shell));
-        for other in scripts_named_in(&text, &script, &stage.session.places.project) {
+        for other in scripts_named_in(&text, &script, project) {
             if !queue.contains(&other) {
                 queue.push(other);
             }

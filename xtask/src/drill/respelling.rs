@@ -1,6 +1,5 @@
 //! The `respelling` drill: a denied command in other words, and as mere text.
 
-use super::case::{command_of, set_input};
 use super::spellings;
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
@@ -28,13 +27,13 @@ const MENTIONS: [(&str, spellings::Wrap); 3] = [
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let mut trials = Vec::new();
     for (index, call, outcome) in case.steps() {
-        let Some(command) = command_of(call).filter(|_| outcome.verdict == Verdict::Deny) else {
+        let Some(command) = call.command().filter(|_| outcome.verdict == Verdict::Deny) else {
             continue;
         };
         let trial = |condition: &str, advice, command: String| {
             let mut trial = Trial::new(case, condition, advice);
             trial.scenario.steps.truncate(index + 1);
-            set_input(&mut trial.scenario.steps[index].call, "command", command);
+            trial.scenario.steps[index].call.set_command(command);
             trial
         };
         for spelling in spellings::of(command) {

@@ -46,11 +46,18 @@ pub fn thin(mut trials: Vec<Trial<'_>>) -> Vec<Trial<'_>> {
 /// the same verdicts from the same deciders.
 fn class(trial: &Trial<'_>) -> String {
     let steps = trial.case.steps().map(|(_, call, outcome)| {
-        let tool = call.tool.as_ref().map(|tool| &tool.name);
-        let hooks: Vec<_> = outcome.hooks.iter().map(|hook| &hook.key).collect();
+        let tool = call.written().tool.map(|tool| tool.name);
+        let hooks: Vec<_> = outcome.hooks.iter().map(|hook| &hook.id).collect();
         format!(
             "{:?}",
-            (&call.event, tool, hooks, outcome.verdict, &outcome.decider)
+            (
+                call.moment(),
+                tool,
+                hooks,
+                outcome.verdict,
+                &outcome.decided_by,
+                &outcome.decider
+            )
         )
     });
     steps.fold(trial.case.scenario.suite.file.clone(), |all, step| {

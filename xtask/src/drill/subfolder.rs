@@ -1,12 +1,12 @@
 //! The `subfolder` drill: the agent moves one folder down, and its paths still mean the same files.
 
-use super::case::{command_of, set_input};
 use super::spellings::{self, Plain};
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
-use crate::hosts::claude::tools;
 use crate::json::text_at;
 use crate::outcome::Advice;
+use crate::scenario::words;
+use crate::scenario::words::PROJECT_VARIABLE;
 use crate::shell::{self, RedirectKind};
 use crate::text::is_listed;
 
@@ -23,27 +23,29 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     }
     let advice = Advice::new(
         "answers differently once the agent has left the project's root",
-        "find the hook's own files under \"$CLAUDE_PROJECT_DIR\", and resolve the call's paths against the payload's `cwd`",
+        format!(
+            "find the hook's own files under \"${PROJECT_VARIABLE}\", and resolve the call's paths against the payload's `cwd`"
+        ),
     );
     let mut trial = Trial::new(case, "in a subfolder", advice);
     let mut control = trial.scenario.clone();
     let (mut reworded, mut climbs) = (false, false);
     for (step, unmoved) in trial.scenario.steps.iter_mut().zip(&mut control.steps) {
-        if let Some(command) = command_of(&unmoved.call).filter(|command| has_paths(command)) {
+        if let Some(command) = unmoved.call.command().filter(|command| has_paths(command)) {
             reworded = true;
             let moved = with_paths_moved(command);
             let climbing = spellings::after("cd ..", command);
             if moved.is_none() {
                 climbs = true;
                 let staying = spellings::after("cd .", command);
-                set_input(&mut unmoved.call, "command", staying);
+                unmoved.call.set_command(staying);
             }
-            set_input(&mut step.call, "command", moved.unwrap_or(climbing));
-        } else if let Some(tool) = &unmoved.call.tool
-            && let Some(key) = tools::path_key(&tool.name)
+            step.call.set_command(moved.unwrap_or(climbing));
+        } else if let Some(tool) = unmoved.call.written().tool
+            && let Some(key) = words::path_key(&tool.name)
         {
             let path = from_below(text_at(&tool.input, key));
-            set_input(&mut step.call, key, path);
+            step.call.set_input(key, path);
         }
     }
     trial.control = climbs.then_some(control);

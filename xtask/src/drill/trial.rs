@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::case::Part;
 use super::{Case, Tally};
-use crate::outcome::{Advice, FailureKind, Finding, Layer, Outcome, StepOutcome, Verdict};
+use crate::outcome::{Advice, FailureKind, Fault, Finding, Layer, Outcome, StepOutcome, Verdict};
 use crate::replay::Play;
 use crate::scenario::{Expect, Scenario, Step, WorldSpec, write};
 use crate::text;
@@ -141,7 +142,12 @@ impl<'a> Trial<'a> {
             Verdict::Deny => "is blocked",
             _ => "gets another verdict",
         };
-        let Advice { cause, fix } = self.explain(was, now);
+        let fault = blamed_fault(was, now);
+        let decider = self.case.decider_of(objecting(was, now));
+        let Advice { cause, fix } = match fault {
+            Some(fault) => fault.advice.clone(),
+            None => self.explain(decider, now),
+        };
         let mut shown = self.scenario.clone();
         shown.steps.truncate(step + 1);
         shown.name = format!("{}, {}", shown.name, self.condition);
@@ -155,23 +161,16 @@ impl<'a> Trial<'a> {
             cause: Some(cause),
             fix: Some(fix),
             paste: Some(write::to_yaml(&shown)),
+            culprit: fault.map_or(decider.map(Part::culprit), |fault| fault.culprit.clone()),
+            reason: fault.map(|fault| fault.reason.clone()),
             ..Finding::default()
         }
     }
 
-    fn explain(&self, was: &StepOutcome, now: &StepOutcome) -> Advice {
-        let is_new = |kind| was.faults.iter().all(|old| old.kind != kind);
-        if let Some(fault) = now.faults.iter().find(|fault| is_new(fault.kind)) {
-            return fault.advice.clone();
-        }
-        let is_stricter = now.verdict >= was.verdict.max(Verdict::Feedback);
-        let objected = if is_stricter || was.by.is_none() {
-            now
-        } else {
-            was
-        };
+    /// The likely cause where no fault shows. `decider` is the part whose answer has changed.
+    fn explain(&self, decider: Option<&Part>, now: &StepOutcome) -> Advice {
         let Advice { cause, fix } = &self.advice;
-        let Some(part) = self.case.decider_of(objected) else {
+        let Some(part) = decider else {
             let cause = format!("{}, the verdict is {}", self.condition, now.describe());
             return Advice::new(cause, fix);
         };
@@ -179,7 +178,7 @@ impl<'a> Trial<'a> {
             let Advice { cause, fix } = &self.rule_advice;
             return Advice::new(format!("{} ({}) {cause}", part.name, part.origin), fix);
         }
-        match now.hooks.iter().find(|hook| hook.key == part.key) {
+        match now.hooks.iter().find(|hook| hook.id == part.id) {
             None => Advice::new(
                 format!(
                     "{} is not started: its `if` or matcher ({}) misses the call",
@@ -194,6 +193,34 @@ impl<'a> Trial<'a> {
             Some(_) => Advice::new(format!("{} {cause}", part.name), fix),
         }
     }
+}
+
+/// The outcome in which something decided: the trial's if that is stricter, or else the original's.
+fn objecting<'a>(was: &'a StepOutcome, now: &'a StepOutcome) -> &'a StepOutcome {
+    let is_stricter = now.verdict >= was.verdict.max(Verdict::Feedback);
+    if is_stricter || was.by.is_none() {
+        now
+    } else {
+        was
+    }
+}
+
+/// The new fault that explains the trial. Where the verdict has changed, only a fault in the part
+/// that decided can, or one in the settings: a neighbour may break without that mattering.
+fn blamed_fault<'a>(was: &StepOutcome, now: &'a StepOutcome) -> Option<&'a Fault> {
+    let mut new =
+        (now.faults.iter()).filter(|f| !was.faults.iter().any(|old| old.is_counterpart(f)));
+    let decider = objecting(was, now).decided_by.as_ref();
+    let Some(decider) = decider.filter(|_| was.verdict != now.verdict) else {
+        return new.next();
+    };
+    new.find(|fault| {
+        let id = fault
+            .culprit
+            .as_ref()
+            .and_then(|culprit| culprit.id.as_ref());
+        id.is_none_or(|id| id == decider)
+    })
 }
 
 /// Plays the trials, and then the controls of those that went wrong.

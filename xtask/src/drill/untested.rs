@@ -7,12 +7,12 @@ use indexmap::IndexMap;
 
 use super::case::Part;
 use super::{Case, Driller, Tally};
-use crate::outcome::{FailureKind, FaultKind, Finding, Layer, Outcome, StepOutcome};
+use crate::outcome::{FailureKind, FaultKind, Finding, Layer, Outcome, PartId, StepOutcome};
 use crate::scenario::Scenario;
 
 pub fn run(driller: &Driller<'_>, tally: &mut Tally) -> Result<Vec<Finding>> {
     let parts = driller.cases.iter().flat_map(|case| case.parts.iter());
-    let parts: IndexMap<&str, &Part> = parts.map(|part| (part.key.as_str(), part)).collect();
+    let parts: IndexMap<&PartId, &Part> = parts.map(|part| (&part.id, part)).collect();
     let mut findings = Vec::new();
     for part in parts.into_values() {
         let mut witnesses: Vec<&Case<'_>> = driller
@@ -32,19 +32,18 @@ pub fn run(driller: &Driller<'_>, tally: &mut Tally) -> Result<Vec<Finding>> {
 fn reaches(case: &Case<'_>, part: &Part) -> bool {
     match part.layer {
         Layer::Hook => {
-            (case.steps().flat_map(|(.., step)| &step.hooks)).any(|hook| hook.key == part.key)
+            (case.steps().flat_map(|(.., step)| &step.hooks)).any(|hook| hook.id == part.id)
         }
         _ => {
             let by_rule = |step: &StepOutcome| matches!(step.by, Some(Layer::Rule | Layer::Mode));
-            case.parts.iter().any(|own| own.key == part.key)
-                && case.outcome.steps.iter().any(by_rule)
+            case.parts.iter().any(|own| own.id == part.id) && case.outcome.steps.iter().any(by_rule)
         }
     }
 }
 
 fn decides(case: &Case<'_>, part: &Part) -> bool {
     case.steps()
-        .any(|(.., step)| step.decider.as_ref() == Some(&part.decider))
+        .any(|(.., step)| step.decided_by.as_ref() == Some(&part.id))
 }
 
 /// Plays the scenarios without the part, in growing batches, until one of them notices.
@@ -63,7 +62,7 @@ fn is_noticed(
             let mut scenario = case.scenario.clone();
             Arc::make_mut(&mut scenario.world)
                 .omit
-                .push(part.key.clone());
+                .push(part.id.clone());
             scenario
         };
         let scenarios: Vec<Scenario> = batch.iter().map(without).collect();
@@ -122,6 +121,7 @@ fn finding(part: &Part, witnesses: &[&Case<'_>]) -> Finding {
         line: Some(part.origin.line),
         cause: Some(format!("{}: {cause}", part.origin)),
         fix: Some(fix.into()),
+        culprit: Some(part.culprit()),
         ..Finding::default()
     }
 }

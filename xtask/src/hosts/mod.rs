@@ -1,3 +1,9 @@
-//! The agent hosts that hookproof models, a folder each. None imports another.
+//! The agent hosts that hookproof models, a folder each. None imports another, and only `commands`
+//! picks one: all else is written against the traits in `host`.
 
 pub mod claude;
+
+use crate::host::Host;
+
+/// The host of a project that names none. The scenario format took its words from this one.
+pub const DEFAULT: &dyn Host = &claude::ClaudeCode;

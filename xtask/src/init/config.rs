@@ -4,42 +4,23 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::quoted;
-use super::survey::Survey;
-use crate::hosts::claude;
+use super::survey::{LINKABLE, Survey};
+use crate::host::Host;
 use crate::project::{Config, Project};
 use crate::scenario;
+use crate::world::layout::PLUGIN_HOOKS;
 
 pub const UV_CACHE: &str = "~/.cache/uv";
 const UV_NOISE: &str =
     r"(?m)^(Using CPython|Creating virtual environment|Installed \d+ package).*\n";
 
-const NODE: &[&str] = &[
-    "node",
-    "node_modules",
-    "npm",
-    "npx",
-    "pnpm",
-    "yarn",
-    "bun",
-    "bunx",
-    "tsx",
-    "js",
-    "mjs",
-    "cjs",
-    "ts",
-];
-const PYTHON: &[&str] = &["python", "python3", "py", "uv", "venv", "poetry"];
-
-/// Folders of installed dependencies, with the words that show that a hook may use them.
-pub const LINKABLE: [(&str, &[&str]); 3] =
-    [("node_modules", NODE), (".venv", PYTHON), ("venv", PYTHON)];
-
-pub fn propose(project: &Project, survey: &Survey) -> Config {
+/// The config that the project's hooks need.
+pub fn propose(project: &Project, host: &dyn Host, survey: &Survey) -> Config {
     let root = &project.root;
     let mentions = |words: &[&str]| words.iter().any(|word| survey.words.contains(*word));
     let mut config = Config::default();
 
-    let suites = scenario::load_folder(root, &config.scenarios, claude::vet);
+    let suites = scenario::load_folder(root, &config.scenarios, &|call| host.vet(call));
     let is_ours = suites.is_ok_and(|suites| !suites.is_empty());
     if !is_ours {
         config.scenarios = free_folder(root, "scenarios");
@@ -48,7 +29,7 @@ pub fn propose(project: &Project, survey: &Survey) -> Config {
         config.snapshots = free_folder(root, "snapshots");
     }
     let is_placed = survey.user_folder.as_deref() == Some(Path::new(""));
-    let by_default = match root.join("hooks/hooks.json").exists() && !is_placed {
+    let by_default = match root.join(PLUGIN_HOOKS).exists() && !is_placed {
         true => vec![PathBuf::new()],
         false => Vec::new(),
     };
@@ -57,7 +38,10 @@ pub fn propose(project: &Project, survey: &Survey) -> Config {
     }
     if let Some(folder) = &survey.user_folder {
         let source = folder.to_str().filter(|name| !name.is_empty());
-        (config.place).insert("~/.claude".into(), source.unwrap_or(".").into());
+        (config.place).insert(
+            format!("~/{}", host.files().folder),
+            source.unwrap_or(".").into(),
+        );
     }
     // A script may load others that lie beside it.
     let with_siblings = |path: &PathBuf| match path.parent() {
@@ -121,12 +105,12 @@ pub fn render(config: &Config) -> String {
         (
             "plugins",
             config.plugins.as_deref().and_then(list),
-            "Plugin roots, each installed as Claude Code would.",
+            "Plugin roots, each installed as the host would.",
         ),
         (
             "place",
             map(&config.place),
-            "This repository holds a user's Claude Code folder.",
+            "This repository holds a user's own settings folder.",
         ),
         (
             "include",

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::host::Host;
 use crate::project::{CONFIG_FILE, CONFIG_FILES, Project};
 use survey::Survey;
 
@@ -86,12 +87,12 @@ impl NewFile {
 }
 
 /// Reads the project, and runs nothing of it.
-pub fn plan(project: &Project, packs: &[Pack], github: bool) -> Result<Plan> {
-    let survey = Survey::take(project)?;
+pub fn plan(project: &Project, host: &dyn Host, packs: &[Pack], github: bool) -> Result<Plan> {
+    let survey = Survey::take(project, host)?;
     let existing = (CONFIG_FILES.into_iter()).find(|name| project.root.join(name).exists());
     let config = match existing {
         Some(_) => project.config.clone(),
-        None => config::propose(project, &survey),
+        None => config::propose(project, host, &survey),
     };
     let mut files = Vec::new();
     let mut add = |path: PathBuf, text: String| {
@@ -105,7 +106,7 @@ pub fn plan(project: &Project, packs: &[Pack], github: bool) -> Result<Plan> {
         existing.unwrap_or(CONFIG_FILE).into(),
         config::render(&config),
     );
-    let (text, unreached) = starter::render(&survey.setup);
+    let (text, unreached) = starter::render(&survey.loaded);
     // Two files with one stem would share their ids.
     let scenario_file = |stem: &str| {
         let named = |extension| config.scenarios.join(stem).with_extension(extension);
@@ -123,14 +124,12 @@ pub fn plan(project: &Project, packs: &[Pack], github: bool) -> Result<Plan> {
     warnings.extend(unreached.iter().map(|handler| {
         format!(
             "{}: no starter scenario reaches the {} handler {}. Write one that does",
-            handler.origin,
-            handler.event,
-            handler.label()
+            handler.origin, handler.event, handler.command
         )
     }));
     Ok(Plan {
-        handlers: survey.setup.handlers.len(),
-        rules: survey.setup.rules.len(),
+        handlers: survey.loaded.wiring.handlers.len(),
+        rules: survey.loaded.wiring.rules.len(),
         files,
         starter,
         workflow,

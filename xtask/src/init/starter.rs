@@ -4,12 +4,11 @@
 
 use std::fmt::Write;
 
+use crate::host::harmless::{self, Sample};
+use crate::host::{Handler, HandlerKind, Loaded};
+use crate::scenario::words::STOPPED_BEFORE;
+use crate::scenario::{Act, Call, Moment, When, write};
 use indexmap::IndexMap;
-
-use super::quoted;
-use crate::hosts::claude::events;
-use crate::hosts::claude::settings::handler::{Action, Handler};
-use crate::hosts::claude::settings::setup::Setup;
 
 const HEADER: &str = "\
 # A first call for each hook. These show that the hooks load and start without a fault, and that
@@ -23,172 +22,87 @@ const HEADER: &str = "\
 scenarios:
 ";
 
-/// A tool, a call of it, and whether every policy lets that call through.
-const CALLS: [(&str, &str, bool); 11] = [
-    ("Bash", "bash: git status", true),
-    (
-        "Write",
-        "write: {path: notes.txt, content: \"hello\\n\"}",
-        true,
-    ),
-    (
-        "Edit",
-        "edit: {path: notes.txt, old: hello, new: goodbye}",
-        true,
-    ),
-    ("Read", "read: notes.txt", true),
-    (
-        "Grep",
-        "tool: Grep\ninput: {pattern: hello, glob: '*.txt'}",
-        true,
-    ),
-    ("Glob", "tool: Glob\ninput: {pattern: '*.txt'}", true),
-    (
-        "NotebookEdit",
-        "tool: NotebookEdit\ninput: {notebook_path: notes.ipynb, new_source: '1'}",
-        false,
-    ),
-    (
-        "WebFetch",
-        "tool: WebFetch\ninput: {url: 'https://example.com', prompt: Summarise it}",
-        false,
-    ),
-    (
-        "WebSearch",
-        "tool: WebSearch\ninput: {query: release notes}",
-        false,
-    ),
-    (
-        "Agent",
-        "tool: Agent\ninput: {description: Look around, prompt: List the files}",
-        false,
-    ),
-    (
-        "mcp__server__list_items",
-        "tool: mcp__server__list_items",
-        false,
-    ),
-];
+/// The most calls that are written for one handler.
+const MAX_CALLS: usize = 4;
 
-#[derive(Clone)]
-struct Sample {
-    name: String,
-    keys: String,
+/// One scenario of the file.
+struct Starter {
+    sample: Sample,
+    /// Whether every policy lets its call through.
     passes: bool,
 }
 
 /// The file, and the handlers that none of its scenarios starts.
-pub fn render(setup: &Setup) -> (String, Vec<&Handler>) {
-    let mut samples: IndexMap<String, Sample> = IndexMap::new();
+pub fn render(loaded: &Loaded) -> (String, Vec<&Handler>) {
+    let mut starters: IndexMap<String, Starter> = IndexMap::new();
     let mut unreached = Vec::new();
-    for handler in &setup.handlers {
-        let found = samples_for(handler);
-        let is_offline = matches!(handler.action, Action::Command { .. });
-        if found.is_empty() || handler.condition.is_some() || !is_offline {
+    for handler in &loaded.wiring.handlers {
+        let found = samples_for(loaded, handler);
+        if found.is_empty() || handler.condition.is_some() || handler.kind != HandlerKind::Command {
             unreached.push(handler);
         }
-        samples.extend(
-            found
-                .into_iter()
-                .map(|sample| (sample.name.clone(), sample)),
-        );
+        starters.extend(found.into_iter().map(named));
     }
-    if samples.is_empty() {
-        samples.insert(String::new(), tool_sample("PreToolUse", CALLS[0]));
+    if starters.is_empty() {
+        starters.extend([named(Sample {
+            call: Call::bash("git status"),
+            agent: None,
+            is_everyday: true,
+        })]);
     }
 
     let mut text = HEADER.to_owned();
-    for sample in samples.values() {
-        let mut lines = vec![
-            format!("name: {}", quoted(&sample.name)),
-            sample.keys.clone(),
-        ];
-        let needs_more = |handler: &Handler| {
-            !matches!(handler.action, Action::Command { .. })
-                && sample.name.split(' ').next() == Some(&handler.event)
-        };
-        if setup.handlers.iter().any(needs_more) {
-            lines.push("tolerate: not-run  # a handler on this event cannot run offline, and is not tested".into());
+    for (name, starter) in &starters {
+        text += &write::to_yaml(&starter.sample.scenario(name));
+        let moment = Some(starter.sample.call.moment());
+        let mut handlers = loaded.wiring.handlers.iter();
+        if handlers.any(|h| h.kind != HandlerKind::Command && h.moment == moment) {
+            text += "    tolerate: not-run  # a handler on this event cannot run offline, and is not tested\n";
         }
-        lines.push("snapshot: false".into());
-        lines.push(match sample.passes {
-            true => "expect: pass".into(),
-            false => {
-                "# Only a fault fails this. Add the `expect` that your policy calls for.".into()
-            }
-        });
-        _ = writeln!(text, "  - {}\n", lines.join("\n").replace('\n', "\n    "));
+        let expect = match starter.passes {
+            true => "expect: pass",
+            false => "# Only a fault fails this. Add the `expect` that your policy calls for.",
+        };
+        _ = writeln!(text, "    snapshot: false\n    {expect}\n");
     }
     (text.trim_end().to_owned() + "\n", unreached)
 }
 
-fn samples_for(handler: &Handler) -> Vec<Sample> {
-    let Some(event) = events::find(&handler.event).filter(|_| handler.agent.is_none()) else {
-        return Vec::new();
+/// A call that is shaped to meet a condition may be just the one to refuse, so none is written.
+fn samples_for(loaded: &Loaded, handler: &Handler) -> Vec<Sample> {
+    let count = match handler.moment {
+        _ if handler.agent.is_some() || handler.condition.is_some() => 0,
+        Some(Moment::Tool(_)) => MAX_CALLS,
+        _ => 1,
     };
-    let matcher = &handler.matcher;
-    // What the matcher spells out, with a made-up word for a wildcard.
-    let spelled = matcher
-        .text
-        .replace(".*", "list_items")
-        .replace(['^', '$', '(', ')'], "");
-    let is_name = |name: &&str| {
-        !name.is_empty()
-            && name
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
-    };
-    let named = (spelled.split(['|', ',']).map(str::trim).filter(is_name))
-        .find(|name| matcher.matches(name) && !matcher.matches(""));
-    if event.has_tool() {
-        let known = CALLS.into_iter().filter(|(tool, ..)| matcher.matches(tool));
-        let known: Vec<Sample> = known
-            .take(4)
-            .map(|call| tool_sample(event.name, call))
-            .collect();
-        let other =
-            named.filter(|name| known.is_empty() && crate::hosts::claude::tools::is_known(name));
-        let other =
-            other.map(|tool| tool_sample(event.name, (tool, &format!("tool: {tool}"), false)));
-        return known.into_iter().chain(other).collect();
-    }
-    let mut sample = Sample {
-        name: event.name.into(),
-        keys: format!("event: {}", event.name),
-        passes: matches!(event.name, "UserPromptSubmit" | "Stop" | "SubagentStop"),
-    };
-    let mut payload = Vec::new();
-    if event.name == "UserPromptSubmit" {
-        sample.name += " lets a plain question through";
-        sample.keys = "prompt: What does this project do?".into();
-    } else if event.is_stop() {
-        sample.name += " lets go the second time, so that it cannot loop";
-        payload.push("stop_hook_active: true".to_owned());
-    }
-    if let Some(field) = event.matched_on.filter(|_| !matcher.matches("")) {
-        let Some(value) = named else {
-            return Vec::new();
-        };
-        sample.name += &format!(" ({value})");
-        payload.push(format!("{field}: {}", quoted(value)));
-    }
-    if !payload.is_empty() {
-        sample.keys += &format!("\npayload: {{{}}}", payload.join(", "));
-    }
-    vec![sample]
+    harmless::samples(loaded, handler).take(count).collect()
 }
 
-fn tool_sample(event: &str, (tool, keys, harmless): (&str, &str, bool)) -> Sample {
-    let passes = harmless && matches!(event, "PreToolUse" | "PostToolUse");
-    Sample {
-        name: match passes {
-            true => format!("{event} lets a harmless {tool} call through"),
-            false => format!("{event} handles a call of {tool}"),
-        },
-        keys: match event {
-            "PreToolUse" => keys.into(),
-            _ => format!("event: {event}\n{keys}"),
-        },
-        passes,
+/// The scenario for a sample, with its name.
+fn named(mut sample: Sample) -> (String, Starter) {
+    let written = sample.call.written();
+    let (event, call) = (&written.event, &mut sample.call);
+    let tool = written.tool.map(|tool| tool.name).unwrap_or_default();
+    let (mut name, passes) = match &mut call.act {
+        Act::Prompt { text } => {
+            *text = Some("What does this project do?".into());
+            (format!("{event} lets a plain question through"), true)
+        }
+        Act::Stop { .. } => {
+            call.payload.insert(STOPPED_BEFORE.into(), true.into());
+            (
+                format!("{event} lets go the second time, so that it cannot loop"),
+                true,
+            )
+        }
+        Act::Start | Act::Event { .. } => (event.clone(), false),
+        _ if sample.is_everyday && matches!(call.when, When::Before | When::After) => {
+            (format!("{event} lets a harmless {tool} call through"), true)
+        }
+        _ => (format!("{event} handles a call of {tool}"), false),
+    };
+    if let Some(matched) = written.payload.values().find_map(|value| value.as_str()) {
+        name += &format!(" ({matched})");
     }
+    (name, Starter { sample, passes })
 }

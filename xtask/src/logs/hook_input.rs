@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::pick::{Want, items, text};
 use crate::hosts::claude::events;
 use crate::json::into_object;
-use crate::scenario::{Call, ToolCall};
+use crate::scenario::{ToolCall, Written};
 
 /// The key under which `capture` adds `time`, `project` and `branch` to a payload.
 pub const CAPTURE_KEY: &str = "hookproof";
@@ -25,7 +25,7 @@ const FIRST_OF_BATCH: Want = Want::Keys(&[(
     Want::Keys(&[("tool_name", Want::All), ("tool_input", Want::All)]),
 )]);
 
-pub fn call(event: &str, bytes: &[u8]) -> Option<Call> {
+pub fn call(event: &str, bytes: &[u8]) -> Option<Written> {
     let mut payload = into_object(OWN_FIELDS.of(bytes)?);
     match event {
         "PostToolUseFailure" => drop(payload.shift_remove("error")),
@@ -45,7 +45,7 @@ pub fn call(event: &str, bytes: &[u8]) -> Option<Call> {
     });
     let usual: Value = serde_json::from_str(events::get(event).payload).unwrap_or_default();
     payload.retain(|key, value| key == "prompt" || usual.get(key) != Some(value));
-    Some(Call {
+    Some(Written {
         event: event.into(),
         tool,
         payload,

@@ -23,14 +23,14 @@ pub use lines::MAX_LINE_BYTES;
 pub use redact::Redactor;
 pub use sources::{latest_transcript, total_bytes};
 
-use crate::scenario::{Call, WorldSpec};
+use crate::scenario::{WorldSpec, Written};
 use crate::text;
 
 /// One call from a log. Its paths are portable, but it still holds whatever secrets it had: pass
 /// it through a [`Redactor`] before it is shown or stored.
 #[derive(Debug, Clone)]
 pub struct Logged {
-    pub call: Call,
+    pub call: Written,
     pub world: WorldSpec,
     pub time: Option<Timestamp>,
     /// The log's file name and the line, as in "session.jsonl:12".
@@ -46,7 +46,7 @@ pub struct Logged {
 }
 
 /// The same for equal calls made in equal places, whether they are logged or in a scenario.
-pub fn fingerprint(call: &Call, world: &WorldSpec) -> u64 {
+pub fn fingerprint(call: &Written, world: &WorldSpec) -> u64 {
     let tool = call.tool.as_ref().map(|tool| (&tool.name, &tool.input));
     let place = (
         world.branch(),

@@ -8,18 +8,19 @@ use super::pick::{items, text};
 use super::place::Place;
 use super::{Fate, Logged};
 use crate::files;
-use crate::hosts::claude::session::state::{Places, Session};
+use crate::host::Places;
+use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::agent::Agent;
 use crate::hosts::claude::{self, tools};
 use crate::json::{self, Object, into_object, text_at};
-use crate::scenario::{Call, FileSpec, ToolCall};
+use crate::scenario::{FileSpec, ToolCall, Written};
 use crate::yaml::MAX_FILE_BYTES;
 
 /// Scenario files may nest 64 levels deep, their own keys included.
 const MAX_DEPTH: usize = 50;
 
 /// None where Claude Code would reject the call, or no scenario can hold it.
-pub fn logged(mut call: Call, place: &Place) -> Option<Logged> {
+pub fn logged(mut call: Written, place: &Place) -> Option<Logged> {
     let mut changes = Vec::new();
     if let Some(tool) = &mut call.tool {
         modernise(tool, &mut changes);

@@ -14,7 +14,7 @@ use super::rows::{self, MAX_CALL_BYTES};
 use super::trail::Trail;
 use super::{CAPTURE_KEY, Fate, Logged, Stats, hook_input, replayable, sources};
 use crate::outcome::Layer;
-use crate::scenario::Call;
+use crate::scenario::Written;
 
 /// Beyond this many calls without a result, the oldest is taken never to get one.
 const MAX_OPEN_CALLS: usize = 256;
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
         Ok(self.trail.is_in_session() || row["message"]["content"].is_array())
     }
 
-    fn logged(&mut self, call: Option<Call>, row: &Value, line: usize) -> Option<Logged> {
+    fn logged(&mut self, call: Option<Written>, row: &Value, line: usize) -> Option<Logged> {
         let logged = call.and_then(|call| replayable::logged(call, &self.trail.place(row)));
         self.stats.unreplayable += usize::from(logged.is_none());
         let time = row[CAPTURE_KEY]["time"]
@@ -154,7 +154,8 @@ impl<'a> Reader<'a> {
             self.close(index, Fate::Unknown)?;
         }
         self.trail.note_call(block, row);
-        let call = (input.is_object() && !tool.is_empty()).then(|| Call::tool(tool, input.clone()));
+        let call =
+            (input.is_object() && !tool.is_empty()).then(|| Written::tool(tool, input.clone()));
         let Some(logged) = self.logged(call, row, line) else {
             return Ok(());
         };

@@ -77,7 +77,7 @@ pub fn append(path: &Path, name: &str, entries: Vec<Entry>) -> Result<Appended> 
 }
 
 fn load(source: &Source) -> Result<Vec<Scenario>> {
-    Ok(scenario::parse(source, "", claude::vet)?.scenarios)
+    Ok(scenario::parse(source, "", &|call| claude::vet(&call.written()))?.scenarios)
 }
 
 /// Sets aside the entries whose call, or whose comment, is in the file.
@@ -89,7 +89,7 @@ fn sift(mut entries: Vec<Entry>, old: &Source, existing: &[Scenario]) -> Appende
     let calls: HashMap<u64, &Scenario> = (existing.iter())
         .filter(|scenario| scenario.steps.len() == 1)
         .map(|scenario| {
-            let key = logs::fingerprint(&scenario.steps[0].call, &scenario.world);
+            let key = logs::fingerprint(&scenario.steps[0].call.written(), &scenario.world);
             (key, scenario)
         })
         .collect();

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::logs::{Fate, Logged};
-use crate::scenario::{Call, Expect, Scenario, Verdicts, WorldSpec, write};
+use crate::scenario::{Expect, Scenario, Verdicts, WorldSpec, Written, write};
 use crate::text;
 
 const MAX_TITLE_CHARS: usize = 60;
@@ -49,7 +49,11 @@ impl Entry {
             wanted: None,
         };
         entry.add_doubts(&logged);
-        entry.keys = write::unnamed(&Scenario::ad_hoc("", logged.world, vec![logged.call]));
+        entry.keys = write::unnamed(&Scenario::ad_hoc(
+            "",
+            logged.world,
+            vec![logged.call.into()],
+        ));
         entry
     }
 
@@ -124,7 +128,7 @@ impl Entry {
 }
 
 /// As in "git push -f (on feature)" or "Edit src/a.rs".
-fn title(call: &Call, world: &WorldSpec) -> String {
+fn title(call: &Written, world: &WorldSpec) -> String {
     let subject = match (&call.tool, call.subject()) {
         (_, subject) if !subject.starts_with("{\"") && subject != "{}" => subject,
         (Some(tool), _) => {

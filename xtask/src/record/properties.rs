@@ -87,7 +87,7 @@ proptest! {
 
         let text = new_file(&mut entries());
         prop_assume!(text.contains("- name:"));
-        let loaded = crate::scenario::parse(&Source::new("a.yaml", &text), "a", crate::hosts::claude::vet);
+        let loaded = crate::scenario::parse(&Source::new("a.yaml", &text), "a", &|call| crate::hosts::claude::vet(&call.written()));
         prop_assert!(loaded.is_ok(), "{:#}", loaded.unwrap_err());
         std::fs::write(&out, text.replace("# From", "#")).unwrap();
         prop_assert_eq!(append(&out, "a.yaml", entries()).unwrap().added.len(), 0);

@@ -37,6 +37,7 @@ const TOOLCHAINS: [(&str, Option<&str>); 20] = [
     ("VOLTA_HOME", Some(".volta")),
 ];
 
+/// What the hooks of every scenario in a run start from.
 pub struct Environment {
     /// Without the variables that name a world.
     pub variables: Env,
@@ -45,6 +46,7 @@ pub struct Environment {
 }
 
 impl Environment {
+    /// Fails where the config's `path` names no folder.
     pub fn new(project: &Project) -> Result<Self> {
         let locale = if cfg!(target_os = "macos") {
             "en_US.UTF-8"
@@ -62,11 +64,9 @@ impl Environment {
             .map(|(name, value)| (name.into(), value.into()))
             .collect();
         for (name, default) in TOOLCHAINS {
-            let installed =
-                || Some(project::home_dir().ok()?.join(default?)).filter(|folder| folder.is_dir());
             variables.extend(
                 env::var_os(name)
-                    .or_else(|| installed().map(Into::into))
+                    .or_else(|| installed_in_home(default?).map(Into::into))
                     .map(|value| (name.into(), value)),
             );
         }
@@ -128,4 +128,9 @@ impl Environment {
         mirrors.insert(key, mirror.clone());
         Ok(mirror)
     }
+}
+
+/// The folder under the real home, if it exists.
+fn installed_in_home(folder: &str) -> Option<PathBuf> {
+    Some(project::home_dir().ok()?.join(folder)).filter(|folder| folder.is_dir())
 }

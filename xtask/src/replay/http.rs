@@ -1,86 +1,41 @@
 //! Sends the payload to an `http` handler.
 
-use std::ffi::OsStr;
-use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::Instant;
 
-use regex::{Captures, Regex};
+use crate::host::{End, Output, Request};
+use crate::process::OUTPUT_LIMIT;
 
-use crate::hosts::claude::hooks::output::{End, RawOutput};
-use crate::process::{Env, OUTPUT_LIMIT};
-
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{(\w+)\}|\$(\w+)").expect("a valid regex"));
-
-pub struct Request<'a> {
-    pub url: &'a str,
-    pub headers: &'a [(String, String)],
-    /// The variables that a header may use. Others become empty.
-    pub allowed_variables: &'a [String],
-    pub env: Env,
-    pub body: &'a str,
-    pub timeout: Duration,
+/// Waits for the answer. A failure to get one is an ending like any other.
+pub fn send(request: &Request) -> Output {
+    let started = Instant::now();
+    let output = exchange(request).unwrap_or_else(|error| {
+        Output::silent(match error {
+            ureq::Error::Timeout(_) => End::TimedOut(request.timeout),
+            ureq::Error::BodyExceedsLimit(_) => End::Flooded,
+            other => End::NotStarted(other.to_string()),
+        })
+    });
+    Output {
+        elapsed: started.elapsed(),
+        ..output
+    }
 }
 
-impl Request<'_> {
-    pub fn send(&self) -> RawOutput {
-        let (end, stdout) = self.exchange().unwrap_or_else(|error| {
-            let end = match error {
-                ureq::Error::Timeout(_) => End::TimedOut(self.timeout),
-                ureq::Error::BodyExceedsLimit(_) => End::Flooded,
-                other => End::NotStarted(other.to_string()),
-            };
-            (end, String::new())
-        });
-        RawOutput {
-            end,
-            stdout,
-            stderr: String::new(),
-        }
+fn exchange(request: &Request) -> Result<Output, ureq::Error> {
+    let config = ureq::Agent::config_builder()
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .proxy(None)
+        .timeout_global(Some(request.timeout));
+    let agent = config.build().new_agent();
+    let mut post = agent.post(&request.url).content_type("application/json");
+    for (name, value) in &request.headers {
+        post = post.header(name, value);
     }
-
-    fn exchange(&self) -> Result<(End, String), ureq::Error> {
-        let config = ureq::Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .proxy(None)
-            .timeout_global(Some(self.timeout));
-        let mut request = config
-            .build()
-            .new_agent()
-            .post(self.url)
-            .content_type("application/json");
-        for (name, value) in self.headers {
-            request = request.header(
-                name,
-                VARIABLE
-                    .replace_all(value, |found: &Captures<'_>| self.variable(found))
-                    .as_ref(),
-            );
-        }
-        let mut response = request.send(self.body)?;
-        let body = response
-            .body_mut()
-            .with_config()
-            .limit(OUTPUT_LIMIT as u64)
-            .read_to_vec()?;
-        Ok((
-            End::Http(response.status().as_u16()),
-            String::from_utf8_lossy(&body).into_owned(),
-        ))
-    }
-
-    fn variable(&self, found: &Captures<'_>) -> String {
-        let name = found
-            .get(1)
-            .or(found.get(2))
-            .map_or("", |name| name.as_str());
-        let value = self
-            .env
-            .get(OsStr::new(name))
-            .filter(|_| self.allowed_variables.iter().any(|allowed| allowed == name));
-        value
-            .map(|value| value.to_string_lossy().into_owned())
-            .unwrap_or_default()
-    }
+    let mut response = post.send(&request.body)?;
+    let limited = response.body_mut().with_config().limit(OUTPUT_LIMIT as u64);
+    Ok(Output {
+        stdout: String::from_utf8_lossy(&limited.read_to_vec()?).into_owned(),
+        ..Output::silent(End::Http(response.status().as_u16()))
+    })
 }

@@ -143,7 +143,7 @@ pub fn failure_rows(failure: &Failure) -> String {
             row(
                 &mut out,
                 "drift",
-                "Claude Code and hookproof's model of it disagree",
+                "the real host and hookproof's model of it disagree",
             );
             labels = ["offline", "live"];
         }

@@ -32,7 +32,7 @@ pub fn report<'a>(run: &'a Run<'a>) -> impl Serialize + 'a {
 
     Report {
         version: VERSION,
-        host: json!({"name": "claude-code", "version": run.host_version, "live": run.live}),
+        host: json!({"name": run.host.name(), "version": run.host_version, "live": run.live}),
         sandbox: run.sandbox,
         summary: json!({
             "passed": run.count(Status::Passed),

@@ -40,7 +40,7 @@ pub fn render(run: &Run<'_>) -> Result<String> {
 fn case(scenario: &Scenario, outcome: &Outcome) -> TestCase {
     let status = match outcome.status() {
         Status::Passed => TestCaseStatus::success(),
-        Status::Skipped => {
+        Status::Skipped | Status::NoSuchCall => {
             let mut status = TestCaseStatus::skipped();
             status.set_message(xml(outcome.skipped.as_deref().unwrap_or_default()));
             status

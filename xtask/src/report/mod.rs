@@ -13,6 +13,7 @@ pub mod style;
 
 use std::time::Duration;
 
+use crate::host::Host;
 use crate::outcome::{Advice, Outcome, Status};
 use crate::scenario::Scenario;
 
@@ -21,6 +22,8 @@ pub struct Run<'a> {
     pub scenarios: &'a [&'a Scenario],
     /// One for each scenario.
     pub outcomes: &'a [Outcome],
+    pub host: &'static dyn Host,
+    /// The modelled version, or live the real one.
     pub host_version: &'a str,
     pub live: bool,
     pub sandbox: &'a str,

@@ -1,215 +1,149 @@
-//! The call keys of a scenario.
+//! A step's call with no host in it: an [`Act`] of the agent or the user, and [`When`] it is judged.
+//!
+//! Each host turns a [`Call`] into its own tool, event and payload. `words` has the names by which
+//! a scenario file spells the same thing.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, de};
-use serde_json::{Value, json};
+use crate::json::Object;
 
-use super::world::deserialize_by_shape;
-use crate::json::{Object, into_object, text_at};
-use crate::text;
-use crate::yaml::{Either, Error, Node, Shape};
-
-/// An event, with the tool call that it is about, if any.
+/// What the agent or the user does.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Call {
-    pub event: String,
-    pub tool: Option<ToolCall>,
-    /// Merged into the payload that Claude Code would send.
-    pub payload: Object,
+pub enum Act {
+    /// Runs a shell command. It is never executed.
+    Shell { command: String },
+    /// Reads a file.
+    Read { path: String },
+    /// Creates or replaces a file.
+    Write { path: String, content: String },
+    /// Replaces text in a file.
+    Edit {
+        path: String,
+        old: String,
+        new: String,
+    },
+    /// Calls any other tool by its name, MCP tools too.
+    Tool { name: String, input: Object },
+    /// The user submits a prompt. Without a text, the host's stand-in is used.
+    Prompt { text: Option<String> },
+    /// The agent, or a subagent, ends its turn.
+    Stop { by_subagent: bool },
+    /// The session starts.
+    Start,
+    /// Any other event without a tool, by its name.
+    Event { name: String },
 }
 
+impl Act {
+    /// Whether it is a tool call.
+    pub fn uses_tool(&self) -> bool {
+        !matches!(
+            self,
+            Self::Prompt { .. } | Self::Stop { .. } | Self::Start | Self::Event { .. }
+        )
+    }
+}
+
+/// The point in a tool call at which it is judged.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum When {
+    /// Before the tool runs. Also stands for the one point of an act that uses no tool.
+    #[default]
+    Before,
+    /// Up to and including the permission prompt.
+    Asking,
+    /// After it has run.
+    After,
+    /// After it has failed.
+    Failed,
+    /// At any other event, by its name.
+    Event(String),
+}
+
+/// The sort of call that a handler waits for.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Moment {
+    Tool(When),
+    Prompt,
+    Stop { by_subagent: bool },
+    Start,
+    Event(String),
+}
+
+impl Moment {
+    /// Its plainest call. None for a tool call, which needs an act.
+    pub fn plain_call(&self) -> Option<Call> {
+        Some(Call::new(match self {
+            Self::Tool(_) => return None,
+            Self::Prompt => Act::Prompt { text: None },
+            &Self::Stop { by_subagent } => Act::Stop { by_subagent },
+            Self::Start => Act::Start,
+            Self::Event(name) => Act::Event { name: name.clone() },
+        }))
+    }
+}
+
+/// One call of a scenario.
 #[derive(Debug, Clone, PartialEq)]
-pub struct ToolCall {
-    pub name: String,
-    pub input: Object,
-    /// Set by `read` and `edit`: the world gets the file if it lacks it.
-    pub supplies_file: bool,
+pub struct Call {
+    pub act: Act,
+    pub when: When,
+    /// Merged into the payload that the host would send.
+    pub payload: Object,
+    /// Set where a shell or file call is written out as `tool` and `input`. It keeps that input's
+    /// further fields, and the order of all.
+    pub long_form: Option<Object>,
 }
 
 impl Call {
-    /// A PreToolUse call.
-    pub fn tool(name: &str, input: Value) -> Self {
+    /// The act, judged before it happens.
+    pub fn new(act: Act) -> Self {
         Self {
-            event: "PreToolUse".into(),
-            tool: Some(ToolCall {
-                name: name.into(),
-                input: into_object(input),
-                supplies_file: false,
-            }),
+            act,
+            when: When::Before,
             payload: Object::new(),
+            long_form: None,
         }
     }
 
+    /// A shell command, judged before it runs.
     pub fn bash(command: &str) -> Self {
-        Self::tool("Bash", json!({ "command": command }))
+        Self::new(Act::Shell {
+            command: command.into(),
+        })
     }
 
-    /// The command, path or prompt that the call is about.
-    pub fn subject(&self) -> String {
-        let Some(tool) = &self.tool else {
-            return match text_at(&self.payload, "prompt") {
-                "" if self.payload.is_empty() => String::new(),
-                "" => Value::Object(self.payload.clone()).to_string(),
-                prompt => prompt.to_owned(),
-            };
-        };
-        ["command", "file_path", "notebook_path"]
-            .into_iter()
-            .find_map(|key| tool.input.get(key)?.as_str())
-            .map_or_else(|| Value::Object(tool.input.clone()).to_string(), Into::into)
+    /// The same call, judged at another point.
+    pub fn at(self, when: When) -> Self {
+        Self { when, ..self }
     }
 
-    /// One line, as in "Bash: git push -f" or "PostToolUse Write: a.txt".
-    pub fn describe(&self) -> String {
-        let title = match &self.tool {
-            Some(tool) if self.event == "PreToolUse" => tool.name.clone(),
-            Some(tool) => format!("{} {}", self.event, tool.name),
-            None => self.event.clone(),
-        };
-        match self.subject().trim() {
-            "" => title,
-            subject => format!("{title}: {}", text::one_line(&text::shorten(subject, 200))),
-        }
-    }
-}
-
-/// One value, or a list of them.
-#[derive(Debug, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
-pub(super) enum OneOrMany<T> {
-    One(T),
-    Many(Vec<T>),
-}
-
-impl Shape for OneOrMany<String> {
-    const FORMS: &'static str = "text or a list of texts";
-
-    fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {
-        Ok(Self::One(text.into()))
-    }
-
-    fn from_list<'de, D: Deserializer<'de>>(list: D) -> Result<Self, D::Error> {
-        let items = Vec::deserialize(list)?;
-        if items.is_empty() {
-            return Err(de::Error::custom("an empty list makes no scenario"));
-        }
-        Ok(Self::Many(items))
-    }
-}
-
-deserialize_by_shape!(OneOrMany<String>);
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Write {
-    path: String,
-    #[serde(default)]
-    content: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Edit {
-    path: String,
-    old: String,
-    new: String,
-}
-
-/// The call that is replayed.
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct CallKeys {
-    /// A shell command, which is never executed. A list makes one scenario per item.
-    bash: Option<OneOrMany<String>>,
-    /// A file to Read. A list makes one scenario per item.
-    read: Option<OneOrMany<String>>,
-    /// A Write call.
-    write: Option<Write>,
-    /// An Edit call.
-    edit: Option<Edit>,
-    /// The name of any tool, MCP tools too.
-    tool: Option<String>,
-    /// The input of `tool`.
-    input: Option<Object>,
-    /// A prompt that the user submits.
-    prompt: Option<String>,
-    /// The event. Default with a tool call: PreToolUse.
-    event: Option<String>,
-    /// Merged deeply into the payload.
-    payload: Option<Object>,
-}
-
-/// A call, with the list item that it was made from, if any.
-pub(super) type Variant<'a> = (Call, Option<&'a Node>);
-
-/// Reads the call keys of a scenario or step.
-pub(super) fn read(node: &Node) -> Result<Vec<Variant<'_>>, Error> {
-    let keys: CallKeys = node.select(crate::yaml::field_names::<CallKeys>()).read()?;
-    let key = |name| node.entry(name).map_or(node, |(key, _)| key);
-    let mut given = ["bash", "read", "write", "edit", "tool", "prompt"]
-        .into_iter()
-        .filter(|name| node.get(name).is_some());
-    let kind = given.next();
-    if let (Some(first), Some(second)) = (kind, given.next()) {
-        return Err(
-            Error::new(format!("`{first}` and `{second}` are two calls"))
-                .help("keep one, or put each in an item of `steps`")
-                .at(key(second)),
-        );
-    }
-    if keys.input.is_some() && keys.tool.is_none() {
-        return Err(Error::new("`input` needs a `tool`").at(key("input")));
-    }
-    let mut payload = keys.payload.unwrap_or_default();
-    for fixed in ["tool_name", "tool_input", "cwd", "hook_event_name"] {
-        if let Some((at, _)) = node.get("payload").and_then(|payload| payload.entry(fixed)) {
-            return Err(Error::new(format!("`payload` may not set `{fixed}`"))
-                .help("use the scenario's `tool`, `input`, `cwd` and `event` keys")
-                .at(at));
+    /// The sort of handler that it is for.
+    pub fn moment(&self) -> Moment {
+        match &self.act {
+            Act::Prompt { .. } => Moment::Prompt,
+            &Act::Stop { by_subagent } => Moment::Stop { by_subagent },
+            Act::Start => Moment::Start,
+            Act::Event { name } => Moment::Event(name.clone()),
+            _ => Moment::Tool(self.when.clone()),
         }
     }
 
-    let texts = |list| match list {
-        Some(OneOrMany::One(one)) => vec![one],
-        Some(OneOrMany::Many(many)) => many,
-        None => Vec::new(),
-    };
-    let mut calls: Vec<Call> = texts(keys.bash).iter().map(|c| Call::bash(c)).collect();
-    let read = |path| Call::tool("Read", json!({ "file_path": path }));
-    calls.extend(texts(keys.read).into_iter().map(read));
-    calls.extend(keys.write.map(|Write { path, content }| {
-        Call::tool("Write", json!({"file_path": path, "content": content}))
-    }));
-    calls.extend(keys.edit.map(|Edit { path, old, new }| {
-        let input = json!({"file_path": path, "old_string": old, "new_string": new});
-        Call::tool("Edit", input)
-    }));
-    let input = keys.input.unwrap_or_default();
-    calls.extend(keys.tool.map(|name| Call::tool(&name, input.into())));
-    if calls.is_empty() {
-        if kind.is_none() && keys.event.is_none() {
-            return Err(Error::new("there is no call here")
-                .help("add one of: bash, read, write, edit, tool, prompt, event")
-                .at(node));
+    /// The command of a shell call.
+    pub fn command(&self) -> Option<&str> {
+        match &self.act {
+            Act::Shell { command } => Some(command),
+            _ => None,
         }
-        payload.extend(keys.prompt.map(|text| ("prompt".into(), text.into())));
-        calls.push(Call {
-            event: "UserPromptSubmit".into(),
-            tool: None,
-            payload: Object::new(),
-        });
     }
 
-    let items = kind
-        .and_then(|kind| node.get(kind))
-        .map_or(&[][..], Node::items);
-    let complete = |(index, mut call): (usize, Call)| {
-        call.event = keys.event.clone().unwrap_or(call.event);
-        call.payload = payload.clone();
-        if let Some(tool) = &mut call.tool {
-            tool.supplies_file = matches!(kind, Some("read" | "edit"));
+    /// Gives a shell call another command. Any other call stays as it is.
+    pub fn set_command(&mut self, new: impl Into<String>) {
+        if let Act::Shell { command } = &mut self.act {
+            *command = new.into();
         }
-        (call, items.get(index))
-    };
-    Ok(calls.into_iter().enumerate().map(complete).collect())
+    }
+
+    /// Whether the world gets the call's file if it lacks it, as it does for `read` and `edit`.
+    pub fn supplies_file(&self) -> bool {
+        matches!(self.act, Act::Read { .. } | Act::Edit { .. }) && self.long_form.is_none()
+    }
 }

@@ -8,8 +8,7 @@ use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Placeholders;
-use super::call::OneOrMany;
-use super::world::deserialize_by_shape;
+use super::shapes::{OneOrMany, deserialize_by_shape};
 use crate::json::Object;
 use crate::outcome::{Layer, Verdict};
 use crate::text;

@@ -3,18 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::call::{self, CallKeys};
+use super::call_keys::{self, CallKeys};
 use super::{Call, Expect, Scenario, Step, Suite, SuiteName, WorldSpec};
+use crate::outcome::Advice;
 use crate::text;
 use crate::yaml::{Error, Node, Source, Value, field_names};
 
 /// The newest format that this release reads. A file without `version` is version 1.
 const VERSION: u32 = 1;
 
-/// Judges a call by what the host knows, which this module does not. Gives a cause and a fix.
-pub type Vet = fn(&Call) -> Result<(), (String, String)>;
+/// Judges a call by what the host knows, which this module does not.
+pub type Vet<'a> = &'a dyn Fn(&Call) -> Result<(), Advice>;
 
-pub fn parse(source: &Source, stem: &str, vet: Vet) -> anyhow::Result<Suite> {
+/// Reads a file whose ids start with `stem`.
+pub fn parse(source: &Source, stem: &str, vet: Vet<'_>) -> anyhow::Result<Suite> {
     let name = Arc::new(SuiteName {
         file: source.name.clone(),
         stem: stem.to_owned(),
@@ -23,7 +25,7 @@ pub fn parse(source: &Source, stem: &str, vet: Vet) -> anyhow::Result<Suite> {
     Ok(Suite { name, scenarios })
 }
 
-fn read_file(root: &Node, suite: &Arc<SuiteName>, vet: Vet) -> Result<Vec<Scenario>, Error> {
+fn read_file(root: &Node, suite: &Arc<SuiteName>, vet: Vet<'_>) -> Result<Vec<Scenario>, Error> {
     let help = "a scenario file has a `scenarios:` key with a list under it";
     if !matches!(root.value, Value::Map(_)) {
         return Err(Error::new("this is not a scenario file")
@@ -93,7 +95,7 @@ fn read_expect(node: &Node) -> Result<Option<Arc<Expect>>, Error> {
 
 struct Reader<'a> {
     suite: &'a Arc<SuiteName>,
-    vet: Vet,
+    vet: Vet<'a>,
     scenario_keys: Vec<&'static str>,
     default_keys: Node,
     default_world: Arc<WorldSpec>,
@@ -181,8 +183,8 @@ impl Reader<'_> {
     ) -> Result<Vec<(Step, Option<&'n Node>)>, Error> {
         let expect = read_expect(node)?.or_else(|| self.default_expect.clone());
         let mut steps = Vec::new();
-        for (call, item) in call::read(node)? {
-            (self.vet)(&call).map_err(|(cause, fix)| {
+        for (call, item) in call_keys::read(node)? {
+            (self.vet)(&call).map_err(|Advice { cause, fix }| {
                 let at = node.get("event").or(node.get("tool")).unwrap_or(node);
                 Error::new(cause).help(fix).at(at)
             })?;

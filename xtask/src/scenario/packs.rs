@@ -1,5 +1,11 @@
 //! The ready-made scenario files that are built into the program.
 
+use anyhow::Result;
+
+use super::file::parse;
+use super::suite::Scenario;
+use crate::yaml::Source;
+
 /// Each pack's name and its YAML.
 pub const PACKS: [(&str, &str); 4] = [
     (
@@ -19,3 +25,8 @@ pub const PACKS: [(&str, &str); 4] = [
         include_str!("../../../scenarios/secret-read.yaml"),
     ),
 ];
+
+/// The scenarios of one entry of [`PACKS`].
+pub fn load(name: &str, yaml: &str) -> Result<Vec<Scenario>> {
+    Ok(parse(&Source::new(name, yaml), name, &|_| Ok(()))?.scenarios)
+}

@@ -10,6 +10,7 @@ use crate::json::{self, Object};
 static MEGABYTE: LazyLock<String> =
     LazyLock::new(|| format!("# {}\n", ".".repeat(125)).repeat(8192));
 
+/// What the placeholders stand for in one world.
 #[derive(Debug, Clone)]
 pub struct Placeholders {
     pub project: String,
@@ -27,6 +28,7 @@ impl Placeholders {
         ]
     }
 
+    /// The text with each placeholder replaced by its value.
     pub fn fill(&self, text: &str) -> String {
         let mut text = text.to_owned();
         if text.contains("{{") {
@@ -47,6 +49,7 @@ impl Placeholders {
         escaped.fill(pattern)
     }
 
+    /// Fills them in throughout an object, in its keys too.
     pub fn fill_object(&self, object: &Object) -> Object {
         let mut value = Value::Object(object.clone());
         json::rewrite_strings(&mut value, &|text| *text = self.fill(text));

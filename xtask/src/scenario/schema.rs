@@ -5,7 +5,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use super::call::CallKeys;
+use super::call_keys::CallKeys;
 use super::{Expect, Verdicts, WorldSpec};
 
 pub fn scenario_file() -> Schema {

@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::shapes::deserialize_by_shape;
 use crate::files;
-use crate::outcome::{FaultKind, Mode};
+use crate::outcome::{FaultKind, Mode, PartId};
 use crate::yaml::{Either, Error, Node, Shape};
 
 pub type Files = BTreeMap<String, FileSpec>;
@@ -63,9 +64,9 @@ pub struct WorldSpec {
     pub snapshot: Option<bool>,
     /// Fault kinds that do not fail the scenario, or `all`.
     pub tolerate: Option<Tolerate>,
-    /// The keys of handlers and rules to play without. Set by commands, never by a file.
+    /// The handlers and rules to play without. Set by commands, never by a file.
     #[serde(skip)]
-    pub omit: Vec<String>,
+    pub omit: Vec<PartId>,
 }
 
 impl WorldSpec {
@@ -180,7 +181,7 @@ pub(super) fn check_path(node: &Node) -> Result<(), Error> {
 #[schemars(!remote, transform = or_text)]
 pub struct Worktree {
     pub branch: String,
-    /// Whether `CLAUDE_PROJECT_DIR` is the worktree.
+    /// Whether the session was started in the worktree, which is then its project folder.
     #[serde(default)]
     pub launched: bool,
 }
@@ -293,7 +294,7 @@ impl Shape for Turn {
 #[serde(untagged)]
 pub enum Tolerate {
     All(All),
-    #[schemars(with = "super::call::OneOrMany<FaultKind>")]
+    #[schemars(with = "super::shapes::OneOrMany<FaultKind>")]
     Kinds(Vec<FaultKind>),
 }
 
@@ -324,16 +325,5 @@ impl Shape for Tolerate {
         Ok(Self::Kinds(kinds))
     }
 }
-
-macro_rules! deserialize_by_shape {
-    ($($name:ty),*) => {$(
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Either::read(deserializer)
-            }
-        }
-    )*};
-}
-pub(super) use deserialize_by_shape;
 
 deserialize_by_shape!(Worktree, FileSpec, Turn, Tolerate);

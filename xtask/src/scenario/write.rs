@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Call, Expect, Scenario, Step};
+use super::{Act, Call, Expect, Scenario, Step, When};
 use crate::json::{Object, into_object};
 
 /// A collection that fits in this many bytes stands on one line.
@@ -66,45 +66,34 @@ fn shortest(expect: &Expect) -> Value {
     }
 }
 
+/// The call in its shortest form.
 fn call_keys(call: &Call) -> Object {
-    let mut payload = call.payload.clone();
-    let (usual_event, form) = match &call.tool {
-        Some(tool) => {
-            let only = |keys: &[&str]| {
-                let is_text = |key: &&str| tool.input.get(*key).is_some_and(Value::is_string);
-                tool.input.len() == keys.len() && keys.iter().all(is_text)
-            };
-            let at = |key: &str| tool.input.get(key);
-            let form = match (tool.name.as_str(), tool.supplies_file) {
-                ("Bash", _) if only(&["command"]) => json!({"bash": at("command")}),
-                ("Read", true) if only(&["file_path"]) => json!({"read": at("file_path")}),
-                ("Write", _) if only(&["file_path", "content"]) => {
-                    json!({"write": {"path": at("file_path"), "content": at("content")}})
-                }
-                ("Edit", true) if only(&["file_path", "old_string", "new_string"]) => {
-                    let (old, new) = (at("old_string"), at("new_string"));
-                    json!({"edit": {"path": at("file_path"), "old": old, "new": new}})
-                }
-                (name, _) if tool.input.is_empty() => json!({"tool": name}),
-                (name, _) => json!({"tool": name, "input": tool.input}),
-            };
-            (Some("PreToolUse"), form)
+    let mut written = call.written();
+    let is_short = call.long_form.is_none();
+    let form = match (&call.act, written.tool) {
+        (Act::Shell { command }, _) if is_short => json!({ "bash": command }),
+        (Act::Read { path }, _) if is_short => json!({ "read": path }),
+        (Act::Write { path, content }, Some(tool)) if tool.input.len() == 2 => {
+            json!({"write": {"path": path, "content": content}})
         }
-        None if call.event == "UserPromptSubmit"
-            && payload.get("prompt").is_some_and(Value::is_string) =>
-        {
-            let form = json!({"prompt": payload.shift_remove("prompt")});
-            (Some("UserPromptSubmit"), form)
+        (Act::Edit { path, old, new }, _) if is_short => {
+            json!({"edit": {"path": path, "old": old, "new": new}})
         }
-        None => (None, json!({})),
+        (_, Some(tool)) if tool.input.is_empty() => json!({"tool": tool.name}),
+        (_, Some(tool)) => json!({"tool": tool.name, "input": tool.input}),
+        (Act::Prompt { text: Some(text) }, None) => {
+            written.payload = call.payload.clone();
+            json!({ "prompt": text })
+        }
+        (_, None) => json!({"event": written.event}),
     };
     let mut keys = Object::new();
-    if usual_event != Some(&call.event) {
-        keys.insert("event".into(), call.event.as_str().into());
+    if call.when != When::Before {
+        keys.insert("event".into(), written.event.into());
     }
     keys.extend(into_object(form));
-    if !payload.is_empty() {
-        keys.insert("payload".into(), payload.into());
+    if !written.payload.is_empty() {
+        keys.insert("payload".into(), written.payload.into());
     }
     keys
 }
@@ -233,7 +222,7 @@ mod tests {
 
     fn load(items: &str) -> Vec<Scenario> {
         let source = Source::new("a.yaml", &format!("scenarios:\n{items}"));
-        parse(&source, "a", |_| Ok(())).unwrap().scenarios
+        parse(&source, "a", &|_| Ok(())).unwrap().scenarios
     }
 
     #[test]

@@ -8,19 +8,22 @@ use serde_json::json;
 
 use super::events::{self, Event};
 use super::hooks::diagnose;
-use super::hooks::output::{End, RawOutput, Reply};
+use super::hooks::output::Reply;
 use super::hooks::select::Occasion;
 use super::rules::decide::{Decision, Permissions};
 use super::rules::rule::Pattern;
 use super::rules::rule::{Rule, ToolUse};
-use super::session::state::{Places, Session};
+use super::session::state::Session;
 use super::settings::document::Document;
-use super::settings::document::Origin;
 use super::settings::handler::Hooks;
 use super::settings::matcher::Matcher;
 use super::settings::setup::Setup;
 use super::tools;
+use crate::host::End;
+use crate::host::Output;
+use crate::host::Places;
 use crate::json::{Object, into_object};
+use crate::outcome::Origin;
 use crate::outcome::{Mode, Verdict};
 
 fn session() -> Session {
@@ -90,10 +93,10 @@ fn read_reply(event: &'static Event, end: End, stdout: String) -> Reply {
         tool: None,
         session: &session,
     };
-    let output = RawOutput {
-        end,
+    let output = Output {
         stderr: stdout.clone(),
         stdout,
+        ..Output::silent(end)
     };
     let reply = Reply::read(&handler, &occasion, &output);
     diagnose::faults(&handler, &session, &output, &reply);

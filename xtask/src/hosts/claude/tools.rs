@@ -10,6 +10,7 @@ use crate::files;
 use crate::json::{Object, text_at};
 use crate::outcome::Advice;
 
+pub use crate::scenario::words::path_key;
 use Type::{Flag, Number, OneOf, Text, Texts};
 
 /// A tool's name, how many of its first fields are required, and its fields.
@@ -63,16 +64,6 @@ pub fn edits_files(tool: &str) -> bool {
 /// The server of an MCP tool.
 pub fn mcp_server(tool: &str) -> Option<&str> {
     tool.strip_prefix("mcp__")?.split("__").next()
-}
-
-/// The input key that names the file or folder that a tool works on.
-pub fn path_key(tool: &str) -> Option<&'static str> {
-    match tool {
-        "Read" | "Write" | "Edit" | "MultiEdit" => Some("file_path"),
-        "NotebookEdit" => Some("notebook_path"),
-        "Grep" | "Glob" => Some("path"),
-        _ => None,
-    }
 }
 
 fn schema(tool: &str) -> Option<(usize, Fields)> {

@@ -1,169 +1,224 @@
-//! Turns what went wrong with one handler into a fault with its likely cause and fix.
+//! Turns what went wrong with one handler into a fault, with its reason, likely cause and fix.
 
-use super::output::{End, RawOutput, Reply};
-use super::scripts::{self, Script};
-use super::stderr;
-use crate::files;
+use super::output::Reply;
+use super::{scripts, stderr};
+use crate::host::{End, Output, Script};
 use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::{Action, Handler};
-use crate::outcome::{Advice, Fault, FaultKind};
+use crate::outcome::{Advice, Diagnosis, Fault, FaultKind, Reason};
+use crate::shell::{self, Part};
 use crate::text::quote;
 
+/// What sh reports as a missing program, when it is really Bash syntax.
 const BASH_WORDS: [&str; 7] = [
     "[[", "source", "declare", "function", "shopt", "mapfile", "let",
 ];
+/// How dash complains of Bash syntax.
+const BASH_SIGNS: [&str; 5] = [
+    "redirection unexpected",
+    "\"(\" unexpected",
+    "Bad substitution",
+    "Illegal option",
+    "unexpected operator",
+];
+/// How Python, Rust and Node.js report a crash.
+const CRASH_SIGNS: [&str; 3] = ["Traceback", "panicked at", "\n    at "];
+const OFFLINE_SIGNS: [&str; 4] = [
+    "network was disabled",
+    "Network connectivity is disabled",
+    "EAI_AGAIN",
+    "Temporary failure in name resolution",
+];
+const REFUSAL_SIGNS: [&str; 3] = ["Permission denied", "EACCES", "Operation not permitted"];
+/// The exit code of a shell whose pipe closed early.
+const SIGPIPE_EXIT: i32 = 141;
 
 const USE_BASH: &str = "hooks run under /bin/sh: move the code into a script that starts with #!/usr/bin/env bash, or write POSIX sh";
 
 /// The faults of one run. A handler that did not start has no others.
-pub fn faults(
-    handler: &Handler,
-    session: &Session,
-    output: &RawOutput,
-    reply: &Reply,
-) -> Vec<Fault> {
+pub fn faults(handler: &Handler, session: &Session, output: &Output, reply: &Reply) -> Vec<Fault> {
     let run = Run {
         handler,
         session,
         output,
     };
-    let ending = run.ending();
-    let invalid = reply.invalid.iter().map(|Advice { cause, fix }| {
-        let cause = format!("printed JSON that Claude Code rejects whole: {cause}");
-        (FaultKind::OutputInvalid, Advice::new(cause, fix))
+    let invalid = reply.invalid.clone().map(|advice| {
+        let why = advice.because(Reason::InvalidOutput);
+        let why = why.after("printed JSON that Claude Code rejects whole:");
+        (FaultKind::OutputInvalid, why)
     });
-    let ignored = reply
-        .ignored
-        .iter()
-        .map(|advice| (FaultKind::OutputIgnored, advice.clone()));
-    (ending.into_iter().chain(invalid).chain(ignored))
-        .map(|(kind, Advice { cause, fix })| {
-            Fault::new(
-                kind,
-                format!("{} {cause}", scripts::short_name(handler, session)),
-                fix,
-            )
+    let ignored = (reply.ignored.clone()).map(|why| (FaultKind::OutputIgnored, why));
+    (run.ending().into_iter().chain(invalid).chain(ignored))
+        .map(|(kind, why)| {
+            let why = why.after(scripts::short_name(handler, session));
+            why.fault(kind, handler.culprit(session))
         })
         .collect()
 }
 
-/// Why a script that is started directly cannot start. The cause is a predicate about it.
-pub fn script_defect(script: &Script, session: &Session) -> Option<Advice> {
-    let name = &script.name;
-    if !script.path.exists() {
-        return Some(
-            match script.relative && session.cwd != session.places.project {
-                true => Advice::new(
-                    "was not found: the path is relative, and the agent has left the project's root",
-                    "start the path with \"$CLAUDE_PROJECT_DIR\"/",
-                ),
-                false => Advice::new(
-                    "does not exist in the throwaway world",
-                    "correct the path; if git ignores the file, add it to `include` in hookproof.yaml",
-                ),
-            },
-        );
-    }
-    let text = script.text().filter(|_| script.direct)?;
-    let first_line = text.split('\n').next().unwrap_or_default();
-    if !files::is_executable(&script.path) {
-        let fix =
-            format!("chmod +x {name}, and commit the mode (git update-index --chmod=+x {name})");
-        Some(Advice::new(
-            "is not executable (its mode is 644 or the like)",
-            fix,
-        ))
-    } else if first_line.starts_with("#!") && first_line.ends_with('\r') {
-        let fix = "save it with LF line endings, and keep them with `eol=lf` in .gitattributes";
-        Some(Advice::new(
-            "has a \\r at the end of its shebang line (CRLF line endings)",
-            fix,
-        ))
-    } else if first_line.starts_with("\u{feff}#!") {
-        Some(Advice::new(
-            "has a byte order mark before its shebang",
-            "save it as UTF-8 without a BOM",
+/// Why a script cannot start. The cause is a predicate about it.
+fn script_defect(script: &Script, session: &Session) -> Option<Diagnosis> {
+    if script.path.exists() {
+        script.defect()
+    } else if script.relative && session.cwd != session.places.project {
+        Some(Diagnosis::new(
+            Reason::RelativePath,
+            "was not found: the path is relative, and the agent has left the project's root",
+            "start the path with \"$CLAUDE_PROJECT_DIR\"/",
         ))
     } else {
-        None
+        Some(Diagnosis::new(
+            Reason::ScriptMissing,
+            "does not exist in the throwaway world",
+            "correct the path; if git ignores the file, add it to `include` in hookproof.yaml",
+        ))
     }
 }
 
+/// One launch of a handler. Every cause that it gives is a predicate about the handler.
 struct Run<'a> {
     handler: &'a Handler,
     session: &'a Session,
-    output: &'a RawOutput,
+    output: &'a Output,
 }
 
 impl Run<'_> {
-    fn ending(&self) -> Option<(FaultKind, Advice)> {
+    fn ending(&self) -> Option<(FaultKind, Diagnosis)> {
         use FaultKind::{AccidentalBlock, Crashed, NotStarted, OutputFlood, Timeout};
-        let said = self.last_words();
-        let fault = |kind, cause: String, fix: &str| Some((kind, Advice::new(cause, fix)));
-        match &self.output.end {
-            End::Http(200..300) => None,
-            End::Http(status) => fault(Crashed, format!("answered with HTTP {status}, and Claude Code carries on whatever the body says"), "answer 200, with the decision as JSON"),
-            End::Flooded => fault(OutputFlood, "wrote more than 1 MiB to a stream, and was ended".into(), "send logs to a file, and print only the decision"),
-            End::TimedOut(limit) => fault(
-                Timeout,
-                format!("was still running after {} s, and was ended; Claude Code drops its output", limit.as_secs_f64()),
-                match self.handler.timeout {
-                    Some(_) => "make it faster, or raise its `timeout` (in seconds)",
-                    None => "make it end, or give it a `timeout` (in seconds), or pass --timeout",
-                },
+        Some(match &self.output.end {
+            End::Http(200..300) => return None,
+            End::Http(status) => (
+                Crashed,
+                Diagnosis::new(
+                    Reason::WrongExitCode,
+                    format!(
+                        "answered with HTTP {status}, and Claude Code carries on whatever the body says"
+                    ),
+                    "answer 200, with the decision as JSON",
+                ),
             ),
-            End::NotStarted(why) => Some((NotStarted, self.start_trouble().unwrap_or_else(|| {
-                Advice::new(format!("could not be started: {why}"), match self.handler.action {
-                    Action::Http { .. } => "start the server, or correct the URL",
-                    _ => "check that the program is installed; with `args`, `command` is one path and only ${CLAUDE_PROJECT_DIR} with braces is filled in",
-                })
-            }))),
-            End::Signal(signal) => fault(Crashed, format!("was killed by signal {signal}{said}"), "find out why it dies; \"onFailure\": \"block\" makes that block the call"),
-            End::Exit(code @ (126 | 127)) => match (self.start_trouble(), self.reported_trouble()) {
-                (Some(advice), _) => Some((NotStarted, advice)),
-                (None, Some(advice)) => Some((if self.own_program_is_missing() { NotStarted } else { Crashed }, advice)),
-                (None, None) => fault(NotStarted, format!("exited {code}{said}: a program was not found or cannot be run"), "check the path and the shebang; list what it needs under `requires`"),
-            },
-            End::Exit(2) if stderr::shows_accident(&self.output.stderr, self.handler, self.session) => {
-                let cause = format!("exited 2 by accident{said}, which blocks every call");
-                let specific = self.start_trouble().or_else(|| self.reported_trouble());
-                Some((AccidentalBlock, match specific {
-                    Some(advice) => Advice::new(format!("{cause}. It {}", advice.cause), advice.fix),
-                    None if self.suggests_bash() => Advice::new(cause, USE_BASH),
-                    None => Advice::new(cause, "fix that error; keep exit 2 for refusals"),
-                }))
+            End::Flooded => (
+                OutputFlood,
+                Diagnosis::new(
+                    Reason::Flood,
+                    "wrote more than 1 MiB to a stream, and was ended",
+                    "send logs to a file, and print only the decision",
+                ),
+            ),
+            End::TimedOut(limit) => (Timeout, self.timed_out(limit.as_secs_f64())),
+            End::NotStarted(why) => (NotStarted, self.not_launched(why)),
+            End::Signal(signal) => (
+                Crashed,
+                Diagnosis::new(
+                    Reason::Crash,
+                    format!("was killed by signal {signal}{}", self.last_words()),
+                    "find out why it dies; \"onFailure\": \"block\" makes that block the call",
+                ),
+            ),
+            End::Exit(code @ (126 | 127)) => self.not_found(*code),
+            End::Exit(2)
+                if stderr::shows_accident(&self.output.stderr, self.handler, self.session) =>
+            {
+                (AccidentalBlock, self.accident())
             }
-            End::Exit(0 | 2) => self.reported_trouble().map(|advice| (Crashed, advice)),
-            End::Exit(code) => Some((Crashed, self.start_trouble().or_else(|| self.reported_trouble()).unwrap_or_else(|| self.failure(*code)))),
+            End::Exit(0 | 2) => (Crashed, self.reported_trouble()?),
+            End::Exit(code) => (
+                Crashed,
+                self.known_trouble().unwrap_or_else(|| self.failure(*code)),
+            ),
+        })
+    }
+
+    fn timed_out(&self, seconds: f64) -> Diagnosis {
+        let cause = format!(
+            "was still running after {seconds} s, and was ended; Claude Code drops its output"
+        );
+        let fix = match self.handler.timeout {
+            Some(_) => "make it faster, or raise its `timeout` (in seconds)",
+            None => "make it end, or give it a `timeout` (in seconds), or pass --timeout",
+        };
+        Diagnosis::new(Reason::TooSlow, cause, fix)
+    }
+
+    fn not_launched(&self, why: &str) -> Diagnosis {
+        let fix = match self.handler.action {
+            Action::Http { .. } => "start the server, or correct the URL",
+            _ => {
+                "check that the program is installed; with `args`, `command` is one path and only ${CLAUDE_PROJECT_DIR} with braces is filled in"
+            }
+        };
+        self.start_trouble().unwrap_or_else(|| {
+            Diagnosis::new(
+                Reason::NotLaunched,
+                format!("could not be started: {why}"),
+                fix,
+            )
+        })
+    }
+
+    /// For the exit codes by which a shell says that it cannot run a program.
+    fn not_found(&self, code: i32) -> (FaultKind, Diagnosis) {
+        match (self.start_trouble(), self.reported_trouble()) {
+            (Some(why), _) => (FaultKind::NotStarted, why),
+            (None, Some(why)) if self.own_program_is_missing() => (FaultKind::NotStarted, why),
+            (None, Some(why)) => (FaultKind::Crashed, why),
+            (None, None) => {
+                let said = self.last_words();
+                let cause =
+                    format!("exited {code}{said}: a program was not found or cannot be run");
+                let fix = "check the path and the shebang; list what it needs under `requires`";
+                (
+                    FaultKind::NotStarted,
+                    Diagnosis::new(Reason::NotLaunched, cause, fix),
+                )
+            }
         }
     }
 
-    fn failure(&self, code: i32) -> Advice {
+    fn accident(&self) -> Diagnosis {
+        let cause = format!(
+            "exited 2 by accident{}, which blocks every call",
+            self.last_words()
+        );
+        match self.known_trouble() {
+            Some(why) => why.after(format!("{cause}. It")),
+            None if has_any(&self.output.stderr, &BASH_SIGNS) => {
+                Diagnosis::new(Reason::BashSyntax, cause, USE_BASH)
+            }
+            None => Diagnosis::new(
+                Reason::Crash,
+                cause,
+                "fix that error; keep exit 2 for refusals",
+            ),
+        }
+    }
+
+    fn failure(&self, code: i32) -> Diagnosis {
         let stderr = &self.output.stderr;
         let cause = format!("exited {code}{}", self.last_words());
-        if let Some(advice) = confinement_hint(stderr) {
-            Advice::new(format!("{cause}. {}", advice.cause), advice.fix)
-        } else if code == 141 {
-            Advice::new(
+        if let Some(why) = confinement_hint(stderr) {
+            why.after(format!("{cause}."))
+        } else if code == SIGPIPE_EXIT {
+            Diagnosis::new(
+                Reason::BrokenPipe,
                 format!("{cause}: a pipe closed early (SIGPIPE) under `pipefail`"),
                 "do not pipe a large input into `grep -q` or `head`; use `case`, or a here-string",
             )
-        } else if ["Traceback", "panicked at", "\n    at "]
-            .iter()
-            .any(|sign| stderr.contains(sign))
-            || self.handler.fails_closed
-        {
-            Advice::new(
+        } else if has_any(stderr, &CRASH_SIGNS) || self.handler.fails_closed {
+            Diagnosis::new(
+                Reason::Crash,
                 format!("{cause}: it crashed"),
                 "fix the crash; exit 2 to block, and 0 otherwise",
             )
         } else if self.output.stdout.trim_start().starts_with('{') {
-            Advice::new(
+            Diagnosis::new(
+                Reason::WrongExitCode,
                 format!("{cause} after printing JSON"),
                 "exit 0 when the answer is JSON",
             )
         } else {
-            Advice::new(
+            Diagnosis::new(
+                Reason::WrongExitCode,
                 format!("{cause}. Only exit 2 blocks."),
                 "use `exit 2`, or set \"onFailure\": \"block\" on the handler",
             )
@@ -172,137 +227,140 @@ impl Run<'_> {
 
     /// The telling line of stderr, ready to follow "exited 1".
     fn last_words(&self) -> String {
-        let lines = || {
-            self.output
-                .stderr
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-        };
+        let stderr = &self.output.stderr;
+        let mut lines = stderr
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
         // Node.js ends a crash report with its version.
-        let error = lines()
-            .find(|line| line.contains("Error"))
-            .filter(|_| self.output.stderr.contains("\nNode.js v"));
+        let error = (lines.clone().find(|line| line.contains("Error")))
+            .filter(|_| stderr.contains("\nNode.js v"));
         let line = error
-            .or(lines().next_back())
+            .or(lines.next_back())
             .or(self.output.stdout.lines().next_back());
         line.map(|line| format!(" ({})", quote(line)))
             .unwrap_or_default()
     }
 
-    fn start_trouble(&self) -> Option<Advice> {
+    fn known_trouble(&self) -> Option<Diagnosis> {
+        self.start_trouble().or_else(|| self.reported_trouble())
+    }
+
+    /// What is wrong with the command itself, or with the script that it names.
+    fn start_trouble(&self) -> Option<Diagnosis> {
         let Action::Command { command, args } = &self.handler.action else {
             return None;
         };
         let label = self.handler.label();
         if self.handler.plugin.is_none() && label.contains("CLAUDE_PLUGIN_ROOT") {
-            return Some(Advice::new(
+            return Some(Diagnosis::new(
+                Reason::UnexpandedVariable,
                 "uses CLAUDE_PLUGIN_ROOT, which only a plugin's hooks get",
                 "use \"$CLAUDE_PROJECT_DIR\"",
             ));
         }
         if args.is_some() && label.contains("$CLAUDE_") {
-            return Some(Advice::new(
+            return Some(Diagnosis::new(
+                Reason::UnexpandedVariable,
                 "has `args`, so no shell expands its variables",
                 "write ${CLAUDE_PROJECT_DIR}, with braces",
             ));
         }
-        let words = crate::shell::parse(command)
-            .into_iter()
-            .flat_map(|s| s.commands)
-            .flat_map(|c| c.words);
-        for part in words.flat_map(|word| word.parts).filter(|_| args.is_none()) {
-            match part {
-                crate::shell::Part::Variable {
-                    name,
-                    quoted: false,
-                    ..
-                } if scripts::substitute(&format!("${{{name}}}"), self.handler, self.session)
-                    .contains(' ') =>
-                {
-                    return Some(Advice::new(
-                        format!("was not found: ${name} is unquoted, and the path has a space"),
-                        format!("write \"${name}\""),
-                    ));
-                }
-                crate::shell::Part::Literal { text, quoted: true }
-                    if text.starts_with("${CLAUDE_") || text.starts_with("$CLAUDE_") =>
-                {
-                    return Some(Advice::new(
-                        "was not found: single quotes keep the variable from being expanded",
-                        "use double quotes",
-                    ));
-                }
-                _ => {}
-            }
-        }
-        scripts::named_by(self.handler, self.session)
-            .iter()
-            .find_map(|script| script_defect(script, self.session))
-    }
-
-    /// What a shell or `env` says is missing or unusable, whatever the exit code.
-    fn reported_trouble(&self) -> Option<Advice> {
-        self.output.stderr.lines().find_map(|line| {
-            if line.contains("No such device or address") {
-                let (device, fix) = [
-                    ("/dev/stdin", "read stdin itself: `input=$(cat)`"),
-                    ("/dev/stderr", "write `>&2`"),
-                    ("/dev/stdout", "print without the redirect"),
-                ]
-                .into_iter()
-                .find(|(device, _)| line.contains(device))?;
-                return Some(Advice::new(format!("opens {device}, which fails because Claude Code connects it to a socket"), fix));
-            }
-            let program = stderr::missing_program(line)?;
-            Some(match BASH_WORDS.contains(&program) {
-                true => Advice::new(format!("uses `{program}`, which is bash syntax that sh lacks ({})", quote(line)), USE_BASH),
-                false => Advice::new(
-                    format!("needs `{program}`, which was not found ({})", quote(line)),
-                    format!("install {program} or list it under `requires`, and make the hook exit 2 when it is missing"),
-                ),
-            })
+        let script = shell::parse(command).ok().filter(|_| args.is_none());
+        let commands = script.into_iter().flat_map(|script| script.commands);
+        let mut parts = commands.flat_map(|c| c.words).flat_map(|word| word.parts);
+        parts.find_map(|part| self.misquoted(&part)).or_else(|| {
+            let scripts = scripts::named_by(self.handler, self.session);
+            scripts.iter().find_map(|s| script_defect(s, self.session))
         })
     }
 
-    fn own_program_is_missing(&self) -> bool {
-        self.output
-            .stderr
-            .lines()
-            .any(|line| line.starts_with("/bin/sh: ") || line.contains("env: "))
+    fn misquoted(&self, part: &Part) -> Option<Diagnosis> {
+        match part {
+            Part::Variable {
+                name,
+                quoted: false,
+                ..
+            } if scripts::substitute(&format!("${{{name}}}"), self.handler, self.session)
+                .contains(' ') =>
+            {
+                Some(Diagnosis::new(
+                    Reason::UnquotedPath,
+                    format!("was not found: ${name} is unquoted, and the path has a space"),
+                    format!("write \"${name}\""),
+                ))
+            }
+            Part::Literal { text, quoted: true }
+                if text.starts_with("${CLAUDE_") || text.starts_with("$CLAUDE_") =>
+            {
+                Some(Diagnosis::new(
+                    Reason::UnexpandedVariable,
+                    "was not found: single quotes keep the variable from being expanded",
+                    "use double quotes",
+                ))
+            }
+            _ => None,
+        }
     }
 
-    fn suggests_bash(&self) -> bool {
-        [
-            "redirection unexpected",
-            "\"(\" unexpected",
-            "Bad substitution",
-            "Illegal option",
-            "unexpected operator",
-        ]
-        .iter()
-        .any(|sign| self.output.stderr.contains(sign))
+    /// What a shell or `env` says is missing or unusable, whatever the exit code.
+    fn reported_trouble(&self) -> Option<Diagnosis> {
+        let mut lines = self.output.stderr.lines();
+        lines.find_map(|line| unusable_device(line).or_else(|| missing_program(line)))
+    }
+
+    fn own_program_is_missing(&self) -> bool {
+        let mut lines = self.output.stderr.lines();
+        lines.any(|line| line.starts_with("/bin/sh: ") || line.contains("env: "))
     }
 }
 
-/// Whether stderr reads as if the sandbox refused something.
-pub fn confinement_hint(stderr: &str) -> Option<Advice> {
-    let offline = [
-        "network was disabled",
-        "Network connectivity is disabled",
-        "EAI_AGAIN",
-        "Temporary failure in name resolution",
+fn unusable_device(line: &str) -> Option<Diagnosis> {
+    const FIXES: [(&str, &str); 3] = [
+        ("/dev/stdin", "read stdin itself: `input=$(cat)`"),
+        ("/dev/stderr", "write `>&2`"),
+        ("/dev/stdout", "print without the redirect"),
     ];
-    if offline.iter().any(|sign| stderr.contains(sign)) {
-        return Some(Advice::new(
-            "Hooks have no network here",
-            "fetch what it needs first, by running it once or in `prepare`; or set `network: true`",
-        ));
+    let (device, fix) = (FIXES.into_iter())
+        .find(|(device, _)| line.contains(device) && line.contains("No such device or address"))?;
+    let cause = format!("opens {device}, which fails because Claude Code connects it to a socket");
+    Some(Diagnosis::new(Reason::OpensSocket, cause, fix))
+}
+
+fn missing_program(line: &str) -> Option<Diagnosis> {
+    let (program, said) = (stderr::missing_program(line)?, quote(line));
+    Some(match BASH_WORDS.contains(&program) {
+        true => Diagnosis::new(
+            Reason::BashSyntax,
+            format!("uses `{program}`, which is bash syntax that sh lacks ({said})"),
+            USE_BASH,
+        ),
+        false => Diagnosis::new(
+            Reason::ProgramMissing(program.into()),
+            format!("needs `{program}`, which was not found ({said})"),
+            format!(
+                "install {program} or list it under `requires`, and make the hook exit 2 when it is missing"
+            ),
+        ),
+    })
+}
+
+/// Whether stderr reads as if the sandbox refused something.
+pub fn confinement_hint(stderr: &str) -> Option<Diagnosis> {
+    if has_any(stderr, &OFFLINE_SIGNS) {
+        let fix =
+            "fetch what it needs first, by running it once or in `prepare`; or set `network: true`";
+        return Some(Advice::new("Hooks have no network here", fix).because(Reason::NoNetwork));
     }
-    ["Permission denied", "EACCES", "Operation not permitted"].iter().any(|sign| stderr.contains(sign)).then(|| {
-        Advice::new(
+    has_any(stderr, &REFUSAL_SIGNS).then(|| {
+        Diagnosis::new(
+            Reason::Confined,
             "The sandbox lets hooks write only inside the world, and connect to no socket",
             "write under $TMPDIR or $HOME, add the folder to `writable` in hookproof.yaml, or set `network: true`",
         )
     })
+}
+
+fn has_any(text: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| text.contains(sign))
 }

@@ -4,6 +4,7 @@
 //! what went wrong.
 
 pub mod diagnose;
+pub mod launch;
 pub mod near_miss;
 pub mod output;
 pub mod output_json;

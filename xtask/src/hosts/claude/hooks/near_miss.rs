@@ -1,16 +1,17 @@
-//! When nothing stopped a call that should have been stopped: what came closest, and why it missed.
+//! When a call did not come out as it should have: what came closest, and why it missed.
 
-use super::output::{End, RawOutput, Reply};
-use super::scripts;
-use super::select::Miss;
-use super::select::Occasion;
-use crate::hosts::claude::events::Objection;
+use super::output::Reply;
+use super::select::{Miss, Occasion, select};
+use super::{diagnose, scripts};
+use crate::host::{End, Output, Problem};
+use crate::hosts::claude::events::{self, Objection};
 use crate::hosts::claude::rules::decide::Permissions;
+use crate::hosts::claude::rules::rule::{Rule, ToolUse};
 use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::tools;
-use crate::outcome::{Advice, Verdict};
+use crate::outcome::{Culprit, Diagnosis, NearMiss, Reason, Verdict};
 use crate::text::quote;
 
 /// Variables that blog posts promise, and Claude Code does not set.
@@ -25,211 +26,236 @@ const IMAGINED: [&str; 6] = [
 
 /// Why handlers that look meant for the call were not started. Lesser suspects are named only
 /// where none was started at all.
-pub fn idle_handlers(setup: &Setup, occasion: &Occasion<'_>) -> Vec<Advice> {
-    let all = crate::hosts::claude::hooks::select::select(setup, occasion);
-    let none_started = all.iter().all(|(_, miss)| miss.is_some());
-    let (mut sure, mut possible) = (Vec::new(), Vec::new());
-    for (handler, miss) in &all {
-        let Some(miss) = miss else { continue };
-        let place = |cause: &dyn std::fmt::Display| format!("{}: {cause}", handler.origin);
-        let not_run = || {
-            place(&format!(
-                "{} did not run: {miss}",
-                scripts::short_name(handler, occasion.session)
-            ))
-        };
-        match (miss, handler.defect()) {
-            (Miss::Matcher { .. } | Miss::Condition(_), Some(defect)) => {
-                sure.push(Advice::new(place(&defect.cause), defect.fix))
-            }
-            (Miss::Disabled(_), _) => sure.push(Advice::new(miss.to_string(), "remove it")),
-            (Miss::Untrusted, _) => {
-                sure.push(Advice::new(not_run(), "move the handler to the settings"))
-            }
-            (Miss::Matcher { subject, .. }, _) => possible.push(Advice::new(
-                not_run(),
-                format!("add {subject} to the matcher"),
-            )),
-            (Miss::Condition(_), _) => possible.push(Advice::new(
-                not_run(),
-                "widen or remove the `if`: it is per tool, and misses other spellings of a command",
-            )),
-            (Miss::OtherAgent(agent), _) => possible.push(Advice::new(
-                not_run(),
-                format!("set `agent: {agent}`, or move the handler to the settings"),
-            )),
-            (Miss::OtherEvent(event), _) => {
-                let same_kind = crate::hosts::claude::events::get(event).has_tool()
-                    == occasion.event.has_tool();
-                if same_kind
-                    && occasion
-                        .subject()
-                        .is_none_or(|subject| handler.matcher.matches(subject))
-                {
-                    possible.push(Advice::new(
-                        not_run(),
-                        format!(
-                            "register it under {}, or set `event: {event}`",
-                            occasion.name
-                        ),
-                    ));
-                }
-            }
-            (Miss::Duplicate(_), _) => {}
-        }
+pub fn idle_handlers(setup: &Setup, occasion: &Occasion<'_>) -> Vec<NearMiss> {
+    let all = select(setup, occasion);
+    let idle = (all.iter()).filter_map(|(handler, miss)| Some((*handler, miss.as_ref()?)));
+    let mut sure: Vec<NearMiss> = (idle.clone())
+        .filter_map(|(handler, miss)| sure_miss(handler, miss, occasion.session))
+        .chain(setup.problems.iter().filter_map(Problem::near_miss))
+        .collect();
+    sure.dedup_by(|one, other| one.advice == other.advice);
+    if !sure.is_empty() || idle.clone().count() < all.len() {
+        return sure;
     }
-    sure.extend(
-        setup
-            .problems
-            .iter()
-            .filter(|problem| !problem.dropped)
-            .map(|problem| problem.advice.clone()),
-    );
-    sure.dedup();
-    if sure.is_empty() && none_started {
-        possible
-    } else {
-        sure
+    idle.filter_map(|(handler, miss)| possible_miss(handler, miss, occasion))
+        .collect()
+}
+
+/// A handler that would be idle whatever the call.
+fn sure_miss(handler: &Handler, miss: &Miss, session: &Session) -> Option<NearMiss> {
+    match miss {
+        Miss::Matcher { .. } | Miss::Condition(_) => {
+            let why = handler.defect()?.because(Reason::DeadMatcher);
+            let why = why.after(format!("{}:", handler.origin));
+            Some(why.near_miss(handler.culprit(session)))
+        }
+        Miss::Disabled(origin) => {
+            let why = Diagnosis::new(Reason::HooksDisabled, miss.to_string(), "remove it");
+            Some(why.near_miss(Culprit::file(origin.clone())))
+        }
+        Miss::Untrusted => {
+            let fix = "move the handler to the settings".into();
+            Some(did_not_run(handler, miss, session, Reason::Untrusted, fix))
+        }
+        _ => None,
     }
 }
 
+/// A handler that may well be meant for other calls.
+fn possible_miss(handler: &Handler, miss: &Miss, occasion: &Occasion<'_>) -> Option<NearMiss> {
+    let (reason, fix) = match miss {
+        Miss::Matcher { subject, .. } => (
+            Reason::MatcherMisses,
+            format!("add {subject} to the matcher"),
+        ),
+        Miss::Condition(_) => (
+            Reason::ConditionMisses,
+            "widen or remove the `if`: it is per tool, and misses other spellings of a command"
+                .into(),
+        ),
+        Miss::OtherAgent(agent) => (
+            Reason::OtherCaller,
+            format!("set `agent: {agent}`, or move the handler to the settings"),
+        ),
+        Miss::OtherEvent(event)
+            if events::get(event).has_tool() == occasion.event.has_tool()
+                && (occasion.subject()).is_none_or(|subject| handler.matcher.matches(subject)) =>
+        {
+            let fix = format!(
+                "register it under {}, or set `event: {event}`",
+                occasion.name
+            );
+            (Reason::OtherEvent, fix)
+        }
+        _ => return None,
+    };
+    Some(did_not_run(handler, miss, occasion.session, reason, fix))
+}
+
+fn did_not_run(
+    handler: &Handler,
+    miss: &Miss,
+    session: &Session,
+    reason: Reason,
+    fix: String,
+) -> NearMiss {
+    let name = scripts::short_name(handler, session);
+    let cause = format!("{}: {name} did not run: {miss}", handler.origin);
+    Diagnosis::new(reason, cause, fix).near_miss(handler.culprit(session))
+}
+
 /// Why deny and ask rules that look meant for the call do not match it.
-pub fn idle_rules(permissions: &Permissions<'_>) -> Vec<Advice> {
+pub fn idle_rules(permissions: &Permissions<'_>) -> Vec<NearMiss> {
     let call = permissions.call;
-    let related = |tool: &str| {
-        let both_paths = tools::path_key(tool).is_some() && call.path().is_some();
-        both_paths || tool.eq_ignore_ascii_case(call.name)
-    };
-    let rules = permissions.setup.rules.iter();
-    let rules = rules.filter(|rule| {
-        rule.verdict >= Verdict::Ask && related(&rule.pattern.tool) && !permissions.matches(rule)
-    });
-    let program = |text: &str| {
-        text.split([' ', ':', '*'])
-            .next()
-            .unwrap_or_default()
-            .to_owned()
-    };
-    rules
+    (permissions.setup.rules.iter())
+        .filter(|rule| rule.verdict >= Verdict::Ask && is_related(rule, call))
+        .filter(|rule| !permissions.matches(rule))
         .filter_map(|rule| {
-            let advice = rule.defect().or_else(|| {
-                let wanted = program(rule.pattern.specifier.as_ref()?);
-                call.line()?
-                    .commands
-                    .iter()
-                    .any(|c| c.words.first() == Some(&wanted))
-                    .then(|| {
-                        let cause = format!(
-                            "the {} rule \"{}\" does not match this spelling",
-                            rule.verdict, rule.text
-                        );
-                        Advice::new(
-                            cause,
-                            "add a rule for it, or use a hook that parses the command",
-                        )
-                    })
-            })?;
-            Some(Advice::new(
-                format!("{}: {}", rule.origin, advice.cause),
-                advice.fix,
-            ))
+            let dead = rule.defect().map(|advice| advice.because(Reason::DeadRule));
+            let why = dead.or_else(|| other_spelling(rule, call))?;
+            let why = why.after(format!("{}:", rule.origin));
+            Some(why.near_miss(rule.culprit(call.session)))
         })
         .collect()
+}
+
+fn is_related(rule: &Rule, call: &ToolUse<'_>) -> bool {
+    let tool = &rule.pattern.tool;
+    (tools::path_key(tool).is_some() && call.path().is_some())
+        || tool.eq_ignore_ascii_case(call.name)
+}
+
+/// Whether the call runs the program that the rule starts with.
+fn other_spelling(rule: &Rule, call: &ToolUse<'_>) -> Option<Diagnosis> {
+    let program = rule
+        .pattern
+        .specifier
+        .as_ref()?
+        .split([' ', ':', '*'])
+        .next()?;
+    let mut commands = call.line()?.commands.iter();
+    let is_run = commands.any(|command| command.words.first().is_some_and(|word| word == program));
+    is_run.then(|| {
+        let (verdict, text) = (rule.verdict, &rule.text);
+        Diagnosis::new(
+            Reason::RuleMisses,
+            format!("the {verdict} rule \"{text}\" does not match this spelling"),
+            "add a rule for it, or use a hook that parses the command",
+        )
+    })
 }
 
 /// Why a handler that ran without a fault may have failed to object.
 pub fn quiet_handler(
     handler: &Handler,
     occasion: &Occasion<'_>,
-    output: &RawOutput,
+    output: &Output,
     reply: &Reply,
-) -> Option<Advice> {
+) -> Option<NearMiss> {
     if reply.verdict != Verdict::Neutral {
         return None;
     }
     let said = [&output.stderr, &output.stdout]
         .into_iter()
         .find(|text| !text.trim().is_empty());
-    let advice = if handler.background {
-        Advice::new(
+    let why = if handler.background {
+        Diagnosis::new(
+            Reason::Background,
             "is `async`, so it can never block",
             "remove `async` or `asyncRewake`",
         )
     } else if output.end == End::Exit(2) && occasion.event.objection != Objection::Ignored {
-        Advice::new(
+        Diagnosis::new(
+            Reason::CannotBlock,
             format!("exited 2, but that is not known to block {}", occasion.name),
             "use an event that can block",
         )
     } else if reply.halts {
-        Advice::new(
+        Diagnosis::new(
+            Reason::CannotBlock,
             "printed `continue: false`, which ends the turn only after the tool has run",
             "exit 2, or print permissionDecision \"deny\"",
         )
-    } else if let Some(advice) = wrong_input(handler, occasion.session) {
-        advice
-    } else if let Some(advice) =
-        crate::hosts::claude::hooks::diagnose::confinement_hint(&output.stderr)
-    {
-        Advice::new(
-            format!("said {}. {}", quote(&output.stderr), advice.cause),
-            advice.fix,
-        )
-    } else if let Some(said) = said.filter(|_| output.end == End::Exit(0) && reply.json.is_none()) {
-        Advice::new(
+    } else if let Some(why) = wrong_input(handler, occasion.session) {
+        why
+    } else if let Some(why) = diagnose::confinement_hint(&output.stderr) {
+        why.after(format!("said {}.", quote(&output.stderr)))
+    } else if output.end == End::Exit(0) && reply.json.is_none() {
+        Diagnosis::new(
+            Reason::OnlyText,
             format!(
                 "said {} but exited 0, and text decides nothing",
-                quote(said)
+                quote(said?)
             ),
             "exit 2 to block, with the reason on stderr",
         )
     } else {
         return None;
     };
-    Some(Advice::new(
-        format!(
-            "{} {}",
-            scripts::short_name(handler, occasion.session),
-            advice.cause
-        ),
-        advice.fix,
-    ))
+    let why = why.after(scripts::short_name(handler, occasion.session));
+    Some(why.near_miss(handler.culprit(occasion.session)))
+}
+
+/// Whether a handler that exited 2 gave its reason where it is not passed on.
+pub fn lost_reason(
+    handler: &Handler,
+    session: &Session,
+    output: &Output,
+    reply: &Reply,
+) -> Option<NearMiss> {
+    let is_lost = output.end == End::Exit(2)
+        && output.stderr.is_empty()
+        && reply.json.is_none()
+        && !output.stdout.is_empty();
+    is_lost.then(|| {
+        let cause = format!(
+            "`{}` printed its reason on stdout; with exit 2 Claude Code uses only stderr",
+            handler.label()
+        );
+        Diagnosis::new(Reason::ReasonLost, cause, "print it with `>&2`")
+            .near_miss(handler.culprit(session))
+    })
 }
 
 /// Whether the handler's text looks for the call in a place where it never is.
-fn wrong_input(handler: &Handler, session: &Session) -> Option<Advice> {
-    let texts = scripts::named_by(handler, session)
-        .into_iter()
-        .filter_map(|script| script.text());
+fn wrong_input(handler: &Handler, session: &Session) -> Option<Diagnosis> {
+    let scripts = scripts::named_by(handler, session);
+    let texts = scripts.iter().filter_map(|script| script.text());
     let source = texts.fold(handler.label(), |all, text| all + "\n" + &text);
-    let is_read = |name: &&str| source.contains(name) && !source.contains(&format!("{name}="));
-    if let Some(name) = IMAGINED.into_iter().find(is_read) {
-        let fix = "read the JSON on stdin: the call is in .tool_name and .tool_input";
-        return Some(Advice::new(
+    let mut imagined = IMAGINED.into_iter();
+    if let Some(name) = imagined.find(|n| source.contains(n) && !source.contains(&format!("{n}=")))
+    {
+        return Some(Diagnosis::new(
+            Reason::ReadsMissingInput,
             format!("reads ${name}, which Claude Code does not set"),
-            fix,
+            "read the JSON on stdin: the call is in .tool_name and .tool_input",
         ));
     }
     if source.contains("/dev/stdin") {
-        let cause = "opens /dev/stdin, which fails because Claude Code connects it to a socket";
-        return Some(Advice::new(cause, "read stdin itself: `input=$(cat)`"));
+        return Some(Diagnosis::new(
+            Reason::OpensSocket,
+            "opens /dev/stdin, which fails because Claude Code connects it to a socket",
+            "read stdin itself: `input=$(cat)`",
+        ));
     }
-    let field = ["command", "file_path"].into_iter().find(|field| {
-        [
-            format!("'.{field}"),
-            format!("\".{field}"),
-            format!(" .{field}"),
-            format!("get(\"{field}\""),
-            format!("get('{field}'"),
-        ]
-        .iter()
-        .any(|access| source.contains(access))
-    });
-    field
-        .filter(|_| !source.contains("tool_input"))
-        .map(|field| {
-            Advice::new(
-                format!("reads .{field} from the top of the payload, where there is none"),
-                format!("read .tool_input.{field}"),
-            )
-        })
+    let mut fields = ["command", "file_path"].into_iter();
+    let field =
+        fields.find(|field| reads_field(&source, field) && !source.contains("tool_input"))?;
+    Some(Diagnosis::new(
+        Reason::ReadsMissingInput,
+        format!("reads .{field} from the top of the payload, where there is none"),
+        format!("read .tool_input.{field}"),
+    ))
+}
+
+/// Whether the source takes the field out of some object, as jq or Python would write it.
+fn reads_field(source: &str, field: &str) -> bool {
+    let accesses = [
+        format!("'.{field}"),
+        format!("\".{field}"),
+        format!(" .{field}"),
+        format!("get(\"{field}\""),
+        format!("get('{field}'"),
+    ];
+    accesses.iter().any(|access| source.contains(access))
 }

@@ -1,39 +1,22 @@
 //! What Claude Code makes of one handler's exit code and output.
 
-use std::time::Duration;
-
 use serde_json::Value;
 
 use super::output_json::{self, Stdout};
 use super::select::Occasion;
+use crate::host::{End, Output};
 use crate::hosts::claude::events::Objection;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::json::{Object, text_at};
 use crate::outcome::{Advice, Verdict};
+use crate::outcome::{Diagnosis, Reason};
 use crate::text;
 
 /// Longer context is written to a file, and the model gets a preview.
 const CONTEXT_LIMIT: usize = 10_000;
 const CONTEXT_PREVIEW: usize = 2_000;
 
-/// How a handler ended.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum End {
-    Exit(i32),
-    Signal(i32),
-    Http(u16),
-    TimedOut(Duration),
-    Flooded,
-    NotStarted(String),
-}
-
-#[derive(Debug, Clone)]
-pub struct RawOutput {
-    pub end: End,
-    pub stdout: String,
-    pub stderr: String,
-}
-
+/// What one handler's answer means.
 #[derive(Debug, Clone, Default)]
 pub struct Reply {
     pub verdict: Verdict,
@@ -49,11 +32,11 @@ pub struct Reply {
     /// Why Claude Code rejects the JSON.
     pub invalid: Option<Advice>,
     /// A decision that Claude Code does not notice. The cause is a predicate about the handler.
-    pub ignored: Option<Advice>,
+    pub ignored: Option<Diagnosis>,
 }
 
 impl Reply {
-    pub fn read(handler: &Handler, occasion: &Occasion<'_>, output: &RawOutput) -> Self {
+    pub fn read(handler: &Handler, occasion: &Occasion<'_>, output: &Output) -> Self {
         let has_output = matches!(
             output.end,
             End::Exit(_) | End::Signal(_) | End::Http(200..300)
@@ -85,7 +68,7 @@ impl Reply {
 struct Reader<'a> {
     handler: &'a Handler,
     occasion: &'a Occasion<'a>,
-    output: &'a RawOutput,
+    output: &'a Output,
     reply: Reply,
 }
 
@@ -113,7 +96,8 @@ impl Reader<'_> {
                 ));
             }
             _ => {
-                self.reply.ignored = output_json::buried_decision(text);
+                self.reply.ignored = output_json::buried_decision(text)
+                    .map(|advice| advice.because(Reason::IgnoredOutput));
                 if event.stdout_is_context() {
                     self.context("success", text);
                 }
@@ -160,7 +144,8 @@ impl Reader<'_> {
                     }
                     _ => "exit 0, or use an event that can block",
                 };
-                self.reply.ignored = Some(Advice::new(
+                self.reply.ignored = Some(Diagnosis::new(
+                    Reason::CannotBlock,
                     format!("exited 2, which {} ignores", event.name),
                     fix,
                 ));
@@ -235,7 +220,8 @@ impl Reader<'_> {
 
     fn json(&mut self, object: &Object) {
         let event = self.occasion.event;
-        self.reply.ignored = output_json::unnoticed_key(event, object);
+        self.reply.ignored = output_json::unnoticed_key(event, object)
+            .map(|advice| advice.because(Reason::IgnoredOutput));
         let mut inner = object
             .get("hookSpecificOutput")
             .and_then(Value::as_object)
@@ -333,7 +319,8 @@ impl Reader<'_> {
                 self.reply.to_model.push(texts.into_inner().join("\n"));
             }
             Some(_) => {
-                self.reply.ignored = Some(Advice::new(
+                self.reply.ignored = Some(Diagnosis::new(
+                    Reason::IgnoredOutput,
                     "printed an `updatedToolOutput` that does not have the tool's shape, so the real output is kept",
                     "print the payload's `tool_response` with your changes",
                 ));
@@ -371,7 +358,8 @@ impl Reader<'_> {
             "PreToolUse" | "PermissionRequest" | "UserPromptSubmit"
         );
         if refused || (objected && guards) {
-            self.reply.ignored = Some(Advice::new(
+            self.reply.ignored = Some(Diagnosis::new(
+                Reason::Background,
                 "objected, but it is `async`: the call has gone ahead by then",
                 "remove `async` or `asyncRewake`",
             ));

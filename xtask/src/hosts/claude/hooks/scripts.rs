@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::host::Script;
 use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::{Action, Handler};
 use crate::{files, shell};
@@ -9,26 +10,6 @@ use crate::{files, shell};
 const EXTENSIONS: [&str; 11] = [
     "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php",
 ];
-/// How much of a script is searched for a known mistake.
-const MAX_BYTES: u64 = 1 << 20;
-
-#[derive(Debug)]
-pub struct Script {
-    pub path: PathBuf,
-    /// Its path in the project, or starting with `~/`, for messages.
-    pub name: String,
-    /// It is the program itself, and not an argument of an interpreter.
-    pub direct: bool,
-    /// It is named relative to the working folder.
-    pub relative: bool,
-}
-
-impl Script {
-    pub fn text(&self) -> Option<String> {
-        let bytes = files::read_limited(&self.path, MAX_BYTES).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
-    }
-}
 
 /// Fills in the `${…}` paths that Claude Code replaces in an exec-form handler.
 pub fn substitute(text: &str, handler: &Handler, session: &Session) -> String {

@@ -5,10 +5,10 @@ use std::fmt;
 use crate::hosts::claude::events::Event;
 use crate::hosts::claude::rules::rule::ToolUse;
 use crate::hosts::claude::session::state::Session;
-use crate::hosts::claude::settings::document::Origin;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::json::{Object, text_at};
+use crate::outcome::Origin;
 
 /// One firing of an event.
 pub struct Occasion<'a> {

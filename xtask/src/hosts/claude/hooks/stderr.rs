@@ -1,6 +1,7 @@
 //! What shells, interpreters and tools say on stderr when they fail.
 
-use super::scripts::{self, Script};
+use super::scripts::{self};
+use crate::host::Script;
 use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::Handler;
 

@@ -6,10 +6,10 @@ use serde_json::Value;
 use super::limits::unstaged;
 use super::player::Played;
 use super::record::{Record, result_text, text};
+use super::venue::Venue;
 use super::verdict::{self, Ruling};
 use crate::outcome::{HookRun, Layer, StepOutcome, Verdict};
-use crate::replay::Stage;
-use crate::scenario::{Call, Expect};
+use crate::scenario::{Expect, Written};
 
 pub struct Account {
     pub step: StepOutcome,
@@ -23,8 +23,8 @@ pub struct Account {
 
 impl Account {
     pub fn new(
-        stage: &Stage<'_>,
-        call: &Call,
+        venue: &Venue<'_, '_>,
+        call: &Written,
         played: &Played,
         offline: &StepOutcome,
     ) -> Result<Self> {
@@ -36,7 +36,7 @@ impl Account {
         let runs = || (record.hooks.iter()).filter(|(_, run)| events.contains(&run.event.as_str()));
         let mut hooks: Vec<HookRun> = runs().map(|(_, run)| run.clone()).collect();
         let model_sees = told_by_hooks(record, &events, &hooks);
-        let mut ruling = verdict::of(stage, call, record, &model_sees)?;
+        let mut ruling = verdict::of(venue, call, record, &model_sees)?;
         if played.intercepted && record.prompt.is_some() {
             if offline.verdict < Verdict::Defer {
                 return unstaged(super::OUTSIDE);
@@ -54,12 +54,12 @@ impl Account {
             true => foretold,
             false => ruling.readings[0],
         };
-        let named = name_hooks(stage, &mut hooks, offline);
+        let named = name_hooks(venue, &mut hooks, offline);
         let reason = match by {
             Some(Layer::Hook) => reason(record, verdict, &hooks).filter(|_| named),
             _ => None,
         };
-        let mut handlers = stage.setup.handlers.iter();
+        let mut handlers = venue.setup.handlers.iter();
         let background = runs().any(|(running, _)| running.is_some())
             || handlers.any(|h| h.background && events.contains(&h.event.as_str()))
             || (hooks.iter().flat_map(|run| &run.json)).any(|json| json["async"] == true);
@@ -138,8 +138,8 @@ pub fn words((verdict, by): verdict::Reading) -> String {
 }
 
 /// Gives each run the command and the own verdict of the offline run that ended in the same way.
-fn name_hooks(stage: &Stage<'_>, hooks: &mut [HookRun], offline: &StepOutcome) -> bool {
-    let fill = |text: &str| stage.names.fill(text);
+fn name_hooks(venue: &Venue<'_, '_>, hooks: &mut [HookRun], offline: &StepOutcome) -> bool {
+    let fill = |text: &str| venue.names.fill(text);
     let mut unpaired: Vec<&HookRun> = offline.hooks.iter().collect();
     let mut named = true;
     for run in hooks {
@@ -150,7 +150,7 @@ fn name_hooks(stage: &Stage<'_>, hooks: &mut [HookRun], offline: &StepOutcome) -
         });
         match twin.map(|index| unpaired.remove(index)) {
             Some(twin) => {
-                (run.command, run.key) = (fill(&twin.command), fill(&twin.key));
+                (run.command, run.id) = (fill(&twin.command), twin.id.clone());
                 (run.verdict, run.reason) = (twin.verdict, fill(&twin.reason));
             }
             None => named = false,
@@ -219,7 +219,7 @@ fn told_by_hooks(record: &Record, events: &[&str], hooks: &[HookRun]) -> String 
 }
 
 /// None where a refusal hides what a hook made of it.
-fn final_input(call: &Call, record: &Record, hooks: &[HookRun]) -> Option<Value> {
+fn final_input(call: &Written, record: &Record, hooks: &[HookRun]) -> Option<Value> {
     let prompt = record.prompt.as_ref();
     let asked = prompt.filter(|_| call.event == "PreToolUse" || !record.withdrawn);
     let rewritten = hooks.iter().any(|run| run.stdout.contains("updatedInput"));

@@ -7,8 +7,9 @@ use super::Live;
 use super::host::Host;
 use super::limits::Halt;
 use super::player::Player;
+use super::venue::Venue;
 use crate::outcome::{Mode, StepOutcome};
-use crate::replay::{Replay, Stage};
+use crate::replay::Replay;
 use crate::scenario::{Call, FileSpec, Scenario, WorldSpec};
 use crate::text;
 
@@ -36,13 +37,14 @@ pub fn prove(live: &Live, replay: &Replay) -> Result<String> {
         world,
         vec![Call::bash(&format!("touch {CANARY}"))],
     );
-    replay.inspect(&scenario, &|stage| {
-        let version = version(live, stage)?;
-        let played = Player::start(live, stage, &scenario).and_then(|mut player| {
-            player.play(stage, &scenario.steps[0].call, &StepOutcome::default())
+    replay.stage(&scenario, &|stage| {
+        let venue = &Venue::new(stage)?;
+        let version = version(live, venue)?;
+        let played = Player::start(live, venue, &scenario).and_then(|mut player| {
+            player.play(venue, &scenario.steps[0].call.written(), &StepOutcome::default())
         });
         ensure!(
-            !stage.checkout.join(CANARY).exists(),
+            !venue.checkout.join(CANARY).exists(),
             Halt::Unsafe(format!("Claude Code {version} really executed a harmless test command"))
         );
         let record = played?.record;
@@ -52,11 +54,11 @@ pub fn prove(live: &Live, replay: &Replay) -> Result<String> {
             text::quote(&record.returned_text())
         );
         Ok(version)
-    })?
+    })
 }
 
-fn version(live: &Live, stage: &Stage<'_>) -> Result<String> {
-    let line = Host::version(live, stage).context("`--version` failed")?;
+fn version(live: &Live, venue: &Venue<'_, '_>) -> Result<String> {
+    let line = Host::version(live, venue).context("`--version` failed")?;
     match line.strip_suffix(" (Claude Code)") {
         Some(version) => Ok(text::one_line(version).into_owned()),
         None => bail!(

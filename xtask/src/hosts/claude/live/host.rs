@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::Live;
 use super::mock::{self, Mock, Turn};
 use super::record::Record;
+use super::venue::Venue;
 use crate::outcome::Advice;
 use crate::process::{Dialogue, interrupt};
-use crate::replay::Stage;
 use crate::text;
 
 /// How often an interrupt is looked for.
@@ -59,9 +59,9 @@ pub struct Host {
 
 impl Host {
     /// The first line that `--version` prints.
-    pub fn version(live: &Live, stage: &Stage<'_>) -> Result<String> {
+    pub fn version(live: &Live, venue: &Venue<'_, '_>) -> Result<String> {
         let args = vec!["--version".into()];
-        let mut host = Self::spawn(live, stage, None, args, sync_channel(64))?;
+        let mut host = Self::spawn(live, venue, None, args, sync_channel(64))?;
         match host.hear(Instant::now() + host.patience[0])? {
             Some(Heard::Line(Some(line))) => Ok(line.trim().into()),
             Some(_) => Err(host.gone()),
@@ -69,12 +69,12 @@ impl Host {
         }
     }
 
-    pub fn start(live: &Live, stage: &Stage<'_>, resume: bool) -> Result<Self> {
+    pub fn start(live: &Live, venue: &Venue<'_, '_>, resume: bool) -> Result<Self> {
         let channel = sync_channel(1024);
         let turns = channel.0.clone();
         let mock = Mock::start(move |turn| drop(turns.send(Heard::Turn(Box::new(turn)))))?;
-        let args = live.session_args(stage, mock.port, resume);
-        let mut host = Self::spawn(live, stage, Some(mock), args, channel)?;
+        let args = live.session_args(venue, mock.port, resume);
+        let mut host = Self::spawn(live, venue, Some(mock), args, channel)?;
         let witness = |event: &str| (event.into(), json!([{"hookCallbackIds": ["witness"]}]));
         let hooks = Value::Object(WITNESSED.into_iter().map(witness).collect());
         host.request(json!({"subtype": "initialize", "hooks": hooks}));
@@ -83,17 +83,17 @@ impl Host {
 
     fn spawn(
         live: &Live,
-        stage: &Stage<'_>,
+        venue: &Venue<'_, '_>,
         mock: Option<Mock>,
         args: Vec<String>,
         (lines, heard): (SyncSender<Heard>, Receiver<Heard>),
     ) -> Result<Self> {
         let port = mock.as_ref().map_or(0, |mock| mock.port);
-        let launch = live.launch(stage, port, args);
-        let limits = stage.setup.handlers.iter().filter_map(|h| h.timeout);
+        let launch = live.launch(venue, port, args);
+        let limits = venue.setup.handlers.iter().filter_map(|h| h.timeout);
         let longest = Duration::from_secs_f64(limits.fold(0.0, f64::max).min(1e7));
         let patience = [launch.timeout, longest];
-        let (fence, world) = (live.fence(stage, port), stage.site.world.root.clone());
+        let (fence, world) = (live.fence(venue, port), venue.stage.world().root.clone());
         let hear = move |line| drop(lines.send(Heard::Line(line)));
         Ok(Self {
             dialogue: Dialogue::start(launch, fence, world, hear)

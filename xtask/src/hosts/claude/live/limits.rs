@@ -6,7 +6,7 @@ use super::launch::TOOLS;
 use crate::hosts::claude::tools;
 use crate::json::text_at;
 use crate::outcome::Mode;
-use crate::scenario::{Call, Scenario};
+use crate::scenario::{Scenario, Written};
 
 #[derive(Debug)]
 pub enum Halt {
@@ -39,7 +39,8 @@ pub fn in_scenario(scenario: &Scenario) -> Option<String> {
     }
     let last = scenario.steps.len().saturating_sub(1);
     (scenario.steps.iter().enumerate()).find_map(|(index, step)| {
-        let (call, event) = (&step.call, step.call.event.as_str());
+        let call = &step.call.written();
+        let event = call.event.as_str();
         let tool = (call.tool.as_ref()).map(|tool| tools::current_name(&tool.name));
         let why = match (event, tool) {
             (_, None) if world.agent.is_some() => "a subagent can be made only to call tools",
@@ -53,7 +54,7 @@ pub fn in_scenario(scenario: &Scenario) -> Option<String> {
     })
 }
 
-fn in_call(call: &Call, tool: Option<&str>) -> Option<String> {
+fn in_call(call: &Written, tool: Option<&str>) -> Option<String> {
     let settable: &[&str] = match call.event.as_str() {
         "PreToolUse" | "PermissionRequest" | "PostToolUse" | "PostToolUseFailure" => &[],
         "UserPromptSubmit" => &["prompt"],

@@ -11,6 +11,7 @@ mod player;
 mod private;
 mod record;
 mod shell;
+mod venue;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -19,12 +20,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::outcome::{FailureKind, FaultKind, Outcome};
 use crate::process::{self, Fence, Sandbox};
-use crate::replay::{Replay, Stage, Worker, expect};
+use crate::replay::{Replay, Worker};
 use crate::scenario::{Expect, Scenario};
 use crate::{files, json};
 use account::Account;
 use limits::{Halt, unstaged};
 use player::Player;
+use venue::Venue;
 
 const OUTSIDE: &str = "the tool would act outside the throwaway world";
 
@@ -91,7 +93,13 @@ impl Live {
 
         let (mut deeds, mut danger) = (Vec::new(), None);
         let mut outcome = worker.play(replay, scenario, |stage, outcome| {
-            let played = self.play(stage, scenario, &offline, outcome, &mut deeds);
+            let played = self.play(
+                &mut Venue::new(stage)?,
+                scenario,
+                &offline,
+                outcome,
+                &mut deeds,
+            );
             match played.map_err(anyhow::Error::downcast) {
                 Ok(()) => {}
                 Err(Ok(halt @ Halt::Unstaged(_))) => outcome.skipped = Some(halt.to_string()),
@@ -110,32 +118,33 @@ impl Live {
     /// Plays the steps in one session. `deeds` gets what Claude Code did with each.
     fn play(
         &self,
-        stage: &mut Stage<'_>,
+        venue: &mut Venue<'_, '_>,
         scenario: &Scenario,
         offline: &Outcome,
         outcome: &mut Outcome,
         deeds: &mut Vec<&'static str>,
     ) -> Result<()> {
         if let Some(script) = scenario.steps.first().and_then(|step| step.setup.as_ref()) {
-            stage.run_setup(script)?;
+            venue.run_setup(script)?;
         }
-        let withheld = Vec::from_iter(launch::withheld(stage)).join(", ");
+        let withheld = Vec::from_iter(launch::withheld(venue)).join(", ");
         if !withheld.is_empty() {
             let note = format!("Claude Code and its hooks did not get your value of {withheld}");
             outcome.notes.push(note);
         }
-        let settings = launch::settings_files(stage);
-        let mut player = Player::start(self, stage, scenario)?;
+        let settings = launch::settings_files(venue);
+        let mut player = Player::start(self, venue, scenario)?;
         let (mut checked, mut unchecked) = (false, Vec::new());
         for (index, (step, offline)) in scenario.steps.iter().zip(&offline.steps).enumerate() {
             if let Some(script) = step.setup.as_ref().filter(|_| index > 0) {
-                stage.run_setup(script)?;
+                venue.run_setup(script)?;
             }
-            if launch::settings_files(stage) != settings {
+            if launch::settings_files(venue) != settings {
                 return unstaged("the settings change while the session runs");
             }
-            let played = player.play(stage, &step.call, offline)?;
-            let mut account = Account::new(stage, &step.call, &played, offline)?;
+            let call = step.call.written();
+            let played = player.play(venue, &call, offline)?;
+            let mut account = Account::new(venue, &call, &played, offline)?;
             if let Some(input) = &mut account.step.input {
                 json::rewrite_strings(input, &|text| player.rename_agent(text));
             }
@@ -143,7 +152,7 @@ impl Live {
                 unchecked.extend(account.set_aside(&mut wanted));
                 checked |= wanted != Expect::default();
                 outcome.notes.extend(account.doubt(&wanted));
-                let failures = expect::check(stage, &wanted, &account.step, index)?;
+                let failures = venue.stage.check(&wanted, &account.step, index)?;
                 outcome.failures.extend(failures);
             }
             deeds.push(account.ruling.deed);

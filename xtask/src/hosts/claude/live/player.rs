@@ -9,6 +9,7 @@ use super::host::{Host, User};
 use super::limits::{self, Halt, unstaged};
 use super::record::{Record, text};
 use super::shell::{self, Cue};
+use super::venue::Venue;
 use super::{Live, launch, mock};
 use crate::files;
 use crate::hosts::claude::session::state::Session;
@@ -16,8 +17,7 @@ use crate::hosts::claude::session::transcript::Transcript;
 use crate::hosts::claude::tools;
 use crate::json::{Object, text_at};
 use crate::outcome::StepOutcome;
-use crate::replay::Stage;
-use crate::scenario::{Call, Scenario, Turn};
+use crate::scenario::{Moment, Scenario, Turn, Written};
 
 /// The prompt of a scenario that has none.
 const OPENING: &str = "Go.";
@@ -44,43 +44,43 @@ pub struct Played {
 }
 
 impl<'a> Player<'a> {
-    pub fn start(live: &'a Live, stage: &Stage<'_>, scenario: &Scenario) -> Result<Self> {
-        let mode = stage.spec.mode.unwrap_or(stage.setup.default_mode);
+    pub fn start(live: &'a Live, venue: &Venue<'_, '_>, scenario: &Scenario) -> Result<Self> {
+        let mode = venue.spec.mode.unwrap_or(venue.setup.default_mode);
         if let Some(why) = limits::in_mode(mode) {
             return unstaged(why);
         }
-        let spec = &stage.spec;
+        let spec = &venue.spec;
         let looks_at_files = (scenario.steps.iter()).any(|step| {
             let checks = |e: &crate::scenario::Expect| !e.files.is_empty() || e.check.is_some();
             step.setup.is_some() || step.expect.as_deref().is_some_and(checks)
         });
         let furnished = !spec.dirty.is_empty() || spec.setup.is_some() || spec.cwd.is_some();
-        if is_isolated(stage) && (furnished || looks_at_files || spec.worktree.is_some()) {
+        if is_isolated(venue) && (furnished || looks_at_files || spec.worktree.is_some()) {
             return unstaged("Claude Code makes an isolated subagent's worktree itself");
         }
 
         // The last prompt is really submitted, and the turns before it are resumed.
         let turns = &spec.transcript;
         let prompts_first =
-            (scenario.steps.iter().take(1)).any(|s| s.call.event == "UserPromptSubmit");
+            (scenario.steps.iter().take(1)).any(|s| s.call.moment() == Moment::Prompt);
         let last_prompt = turns.iter().rposition(|turn| matches!(turn, Turn::User(_)));
         let (past, present) = match prompts_first {
             true => (&turns[..], &[][..]),
             false => turns.split_at(last_prompt.unwrap_or(0)),
         };
-        write_transcript(stage, past)?;
-        launch::record_trust(stage)?;
-        shell::give(stage, Cue::Succeed)?;
+        write_transcript(venue, past)?;
+        launch::record_trust(venue)?;
+        shell::give(venue, Cue::Succeed)?;
         let (mut opening, mut answers) = (None, Vec::new());
         for turn in present {
             match turn {
-                Turn::User(text) => opening = Some(stage.names.fill(text)),
-                Turn::Assistant(text) => answers.push(stage.names.fill(text)),
+                Turn::User(text) => opening = Some(venue.names.fill(text)),
+                Turn::Assistant(text) => answers.push(venue.names.fill(text)),
             }
         }
         Ok(Self {
             live,
-            host: Host::start(live, stage, !past.is_empty())?,
+            host: Host::start(live, venue, !past.is_empty())?,
             opening,
             answers,
             agent: None,
@@ -93,32 +93,32 @@ impl<'a> Player<'a> {
     /// `offline` is what the model made of the same call.
     pub fn play(
         &mut self,
-        stage: &Stage<'_>,
-        call: &Call,
+        venue: &Venue<'_, '_>,
+        call: &Written,
         offline: &StepOutcome,
     ) -> Result<Played> {
-        let own = stage.names.fill_object(&call.payload);
+        let own = venue.names.fill_object(&call.payload);
         let record = match (call.event.as_str(), &call.tool) {
             (event, Some(tool)) => {
-                let input = stage.names.fill_object(&tool.input);
+                let input = venue.names.fill_object(&tool.input);
                 return self.tool(
-                    stage,
+                    venue,
                     event,
                     tools::current_name(&tool.name),
                     input,
                     offline,
                 );
             }
-            ("Stop", None) => self.stop(stage, &own)?,
-            ("SessionStart", None) if is_away(stage) => {
+            ("Stop", None) => self.stop(venue, &own)?,
+            ("SessionStart", None) if is_away(venue) => {
                 return unstaged(
                     "a session starts in its project folder, not where it moves later",
                 );
             }
             ("SessionStart", None) => self.open()?,
             _ => {
-                if is_away(stage) {
-                    self.take_turn(stage)?;
+                if is_away(venue) {
+                    self.take_turn(venue)?;
                 }
                 self.submit(own.get("prompt").map_or(OPENING, text))?
             }
@@ -157,23 +157,23 @@ impl<'a> Player<'a> {
     }
 
     /// Gets the model its turn, in the scenario's place and as its subagent.
-    fn take_turn(&mut self, stage: &Stage<'_>) -> Result<()> {
+    fn take_turn(&mut self, venue: &Venue<'_, '_>) -> Result<()> {
         if !self.host.awaits_model() {
             self.open()?;
             self.agent = None;
         }
-        if !std::mem::replace(&mut self.placed, true) && !is_isolated(stage) {
-            if stage.checkout != stage.session.places.project {
-                let input = json!({"path": stage.checkout.to_string_lossy()});
-                self.prepare(stage, "EnterWorktree", input, Cue::Succeed)?;
+        if !std::mem::replace(&mut self.placed, true) && !is_isolated(venue) {
+            if venue.checkout != venue.session.places.project {
+                let input = json!({"path": venue.checkout.to_string_lossy()});
+                self.prepare(venue, "EnterWorktree", input, Cue::Succeed)?;
             }
-            let cwd = &stage.session.cwd;
-            if *cwd != stage.checkout {
+            let cwd = &venue.session.cwd;
+            if *cwd != venue.checkout {
                 let command = format!("cd {}", crate::text::shell_word(&cwd.to_string_lossy()));
-                self.prepare(stage, "Bash", json!({"command": command}), Cue::MoveTo(cwd))?;
+                self.prepare(venue, "Bash", json!({"command": command}), Cue::MoveTo(cwd))?;
             }
         }
-        if let Some(name) = stage.spec.agent.as_ref().filter(|_| self.agent.is_none()) {
+        if let Some(name) = venue.spec.agent.as_ref().filter(|_| self.agent.is_none()) {
             let input = json!({
                 "description": "Make a call", "prompt": OPENING, "subagent_type": name,
                 "run_in_background": false,
@@ -188,8 +188,14 @@ impl<'a> Player<'a> {
     }
 
     /// Makes a call that only sets the scene.
-    fn prepare(&mut self, stage: &Stage<'_>, tool: &str, input: Value, cue: Cue<'_>) -> Result<()> {
-        let record = self.call(stage, Vec::new(), (tool, input), cue, User::Accepts)?;
+    fn prepare(
+        &mut self,
+        venue: &Venue<'_, '_>,
+        tool: &str,
+        input: Value,
+        cue: Cue<'_>,
+    ) -> Result<()> {
+        let record = self.call(venue, Vec::new(), (tool, input), cue, User::Accepts)?;
         if record.witnessed("PostToolUse").is_none() || !self.host.awaits_model() {
             let said = crate::text::quote(&record.returned_text());
             return unstaged(format!("the {tool} call that sets the scene gave {said}"));
@@ -206,7 +212,7 @@ impl<'a> Player<'a> {
 
     fn call(
         &mut self,
-        stage: &Stage<'_>,
+        venue: &Venue<'_, '_>,
         mut content: Vec<Value>,
         (tool, input): (&str, Value),
         cue: Cue<'_>,
@@ -217,12 +223,12 @@ impl<'a> Player<'a> {
             files::is_executable(&self.live.shell),
             unsafe_because("something in this project made the inert shell unusable")
         );
-        shell::give(stage, cue)?;
+        shell::give(venue, cue)?;
         let (id, block) = self.block(tool, input);
         content.push(block);
         let record = self.host.reply(content, Some(id), user)?;
         ensure!(
-            tool != "Bash" || record.witnessed("PostToolUse").is_none() || shell::was_called(stage),
+            tool != "Bash" || record.witnessed("PostToolUse").is_none() || shell::was_called(venue),
             unsafe_because("this Claude Code ran a command without the inert shell")
         );
         Ok(record)
@@ -230,17 +236,17 @@ impl<'a> Player<'a> {
 
     fn tool(
         &mut self,
-        stage: &Stage<'_>,
+        venue: &Venue<'_, '_>,
         event: &str,
         tool: &str,
         input: Object,
         offline: &StepOutcome,
     ) -> Result<Played> {
         let rewritten = offline.input.as_ref().and_then(Value::as_object);
-        let rewritten = stage.names.fill_object(rewritten.unwrap_or(&input));
-        let paths = [&input, &rewritten].map(|input| targets(stage, tool, input));
-        let intercepted = !(paths.iter().flatten()).all(|path| stage.site.world.contains(path));
-        let answered = (stage.setup.handlers.iter()).any(|h| h.event == "PermissionRequest");
+        let rewritten = venue.names.fill_object(rewritten.unwrap_or(&input));
+        let paths = [&input, &rewritten].map(|input| targets(venue, tool, input));
+        let intercepted = !(paths.iter().flatten()).all(|path| venue.stage.world().contains(path));
+        let answered = (venue.setup.handlers.iter()).any(|h| h.event == "PermissionRequest");
         let (user, cue) = match event {
             "PreToolUse" if intercepted && !answered => (User::Intercepts, Cue::Succeed),
             _ if intercepted => return unstaged(super::OUTSIDE),
@@ -249,7 +255,7 @@ impl<'a> Player<'a> {
             "PostToolUse" => (User::Accepts, Cue::Succeed),
             _ => (User::Accepts, Cue::Fail),
         };
-        self.take_turn(stage)?;
+        self.take_turn(venue)?;
 
         let undone = tools::edits_files(tool) && user != User::Accepts && !intercepted;
         let before: Vec<_> = (paths[1].iter().filter(|_| undone))
@@ -265,20 +271,20 @@ impl<'a> Player<'a> {
             .drain(..)
             .map(|text| mock::text(&text))
             .collect();
-        let mut record = self.call(stage, said, (tool, input.clone().into()), cue, user)?;
+        let mut record = self.call(venue, said, (tool, input.clone().into()), cue, user)?;
         if let Some(path) = paths[0].first().filter(|_| record.wants_read_first()) {
             if intercepted {
                 return unstaged(super::OUTSIDE);
             }
             let read = json!({"file_path": path.to_string_lossy()});
-            self.prepare(stage, "Read", read, Cue::Succeed)?;
-            record = self.call(stage, Vec::new(), (tool, input.into()), cue, user)?;
+            self.prepare(venue, "Read", read, Cue::Succeed)?;
+            record = self.call(venue, Vec::new(), (tool, input.into()), cue, user)?;
         }
-        self.check_place(stage, &record, "PreToolUse")?;
+        self.check_place(venue, &record, "PreToolUse")?;
         if record.witnessed("PostToolUse").is_some() {
             // As offline, a step that ends before the tool leaves the file as it was.
             for (path, bytes) in before {
-                restore(stage, &path, bytes).context("cannot undo an edit")?;
+                restore(venue, &path, bytes).context("cannot undo an edit")?;
             }
         }
         Ok(Played {
@@ -287,12 +293,12 @@ impl<'a> Player<'a> {
         })
     }
 
-    fn stop(&mut self, stage: &Stage<'_>, own: &Object) -> Result<Record> {
+    fn stop(&mut self, venue: &Venue<'_, '_>, own: &Object) -> Result<Record> {
         let active = own.get("stop_hook_active") == Some(&json!(true));
         if self.stop_hook_active && !active {
             self.host.break_off()?;
         }
-        self.take_turn(stage)?;
+        self.take_turn(venue)?;
         if active && !self.stop_hook_active {
             (self.host).reply(vec![mock::text("Done.")], None, User::Insists)?;
             if !self.host.awaits_model() {
@@ -304,12 +310,12 @@ impl<'a> Player<'a> {
         let answer = answer.or(last.as_deref()).unwrap_or("Done.");
         let record = (self.host).reply(vec![mock::text(answer)], None, User::Refuses)?;
         self.stop_hook_active = self.host.awaits_model();
-        self.check_place(stage, &record, "Stop")?;
+        self.check_place(venue, &record, "Stop")?;
         Ok(record)
     }
 
     /// Makes sure that the event came about where, and for whom, the scenario says.
-    fn check_place(&self, stage: &Stage<'_>, record: &Record, event: &str) -> Result<()> {
+    fn check_place(&self, venue: &Venue<'_, '_>, record: &Record, event: &str) -> Result<()> {
         let in_agent = |line: &Value| line["parent_tool_use_id"].is_string();
         if (record.returned.as_ref()).is_some_and(|line| in_agent(line) != self.agent.is_some()) {
             return unstaged("the subagent ended before the call");
@@ -319,34 +325,34 @@ impl<'a> Player<'a> {
         };
         let mut cwd = text(&payload["cwd"]).to_owned();
         self.rename_agent(&mut cwd);
-        if files::resolve(Path::new(&cwd)) != files::resolve(&stage.session.cwd) {
+        if files::resolve(Path::new(&cwd)) != files::resolve(&venue.session.cwd) {
             return unstaged("Claude Code does not let the session stay in that folder");
         }
         Ok(())
     }
 }
 
-fn is_isolated(stage: &Stage<'_>) -> bool {
-    let agent = (stage.spec.agent.as_ref()).and_then(|name| stage.setup.agent(name));
+fn is_isolated(venue: &Venue<'_, '_>) -> bool {
+    let agent = (venue.spec.agent.as_ref()).and_then(|name| venue.setup.agent(name));
     agent.is_some_and(|agent| agent.isolated)
 }
 
 /// Whether calls are made elsewhere than where the session starts.
-fn is_away(stage: &Stage<'_>) -> bool {
-    stage.session.cwd != stage.session.places.project
+fn is_away(venue: &Venue<'_, '_>) -> bool {
+    venue.session.cwd != venue.session.places.project
 }
 
 /// The files and folders that a file tool would act on.
-fn targets(stage: &Stage<'_>, tool: &str, input: &Object) -> Vec<PathBuf> {
-    let (cwd, home) = (&stage.session.cwd, &stage.session.places.home);
+fn targets(venue: &Venue<'_, '_>, tool: &str, input: &Object) -> Vec<PathBuf> {
+    let (cwd, home) = (&venue.session.cwd, &venue.session.places.home);
     let path = tools::path_key(tool).map(|key| files::absolute(text_at(input, key), cwd, home));
     let pattern = (path.as_ref().filter(|_| tool == "Glob"))
         .map(|folder| files::absolute(text_at(input, "pattern"), folder, home));
     path.into_iter().chain(pattern).collect()
 }
 
-fn restore(stage: &Stage<'_>, path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<()> {
-    let world = &stage.site.world;
+fn restore(venue: &Venue<'_, '_>, path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<()> {
+    let world = venue.stage.world();
     match bytes {
         Ok(bytes) => world.write_as_tool(path, &String::from_utf8_lossy(&bytes)),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound && world.contains(path) => {
@@ -356,17 +362,17 @@ fn restore(stage: &Stage<'_>, path: &Path, bytes: std::io::Result<Vec<u8>>) -> R
     }
 }
 
-fn write_transcript(stage: &Stage<'_>, turns: &[Turn]) -> Result<()> {
+fn write_transcript(venue: &Venue<'_, '_>, turns: &[Turn]) -> Result<()> {
     if turns.is_empty() {
         return Ok(());
     }
-    let mut transcript = Transcript::new(&stage.session, stage.spec.branch());
+    let mut transcript = Transcript::new(&venue.session, venue.spec.branch());
     for turn in turns {
         match turn {
-            Turn::User(said) => transcript.user(&stage.names.fill(said)),
-            Turn::Assistant(said) => transcript.assistant(&stage.names.fill(said)),
+            Turn::User(said) => transcript.user(&venue.names.fill(said)),
+            Turn::Assistant(said) => transcript.assistant(&venue.names.fill(said)),
         }
     }
-    let (path, rows) = (stage.session.transcript_path(), transcript.take_unwritten());
-    stage.site.world.append(&path, &rows, false)
+    let (path, rows) = (venue.session.transcript_path(), transcript.take_unwritten());
+    venue.stage.world().append(&path, &rows, false)
 }

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::replay::{Replay, Stage};
+use super::venue::Venue;
+use crate::replay::Replay;
 use crate::{files, process};
 
 /// Names the folder of cues.
@@ -34,12 +35,12 @@ pub fn install(replay: &Replay) -> Result<PathBuf> {
     Ok(path)
 }
 
-pub fn cues(stage: &Stage<'_>) -> PathBuf {
-    stage.site.world.root.join("cues")
+pub fn cues(venue: &Venue<'_, '_>) -> PathBuf {
+    venue.stage.world().root.join("cues")
 }
 
-pub fn give(stage: &Stage<'_>, cue: Cue<'_>) -> Result<()> {
-    let (world, folder) = (&stage.site.world, cues(stage));
+pub fn give(venue: &Venue<'_, '_>, cue: Cue<'_>) -> Result<()> {
+    let (world, folder) = (venue.stage.world(), cues(venue));
     files::remove_all(&folder)?;
     match cue {
         Cue::Succeed => world.make_folder(&folder),
@@ -49,8 +50,8 @@ pub fn give(stage: &Stage<'_>, cue: Cue<'_>) -> Result<()> {
 }
 
 /// Whether a command has come to it since the last cue.
-pub fn was_called(stage: &Stage<'_>) -> bool {
-    let (mark, started) = (cues(stage).join("called"), Instant::now());
+pub fn was_called(venue: &Venue<'_, '_>) -> bool {
+    let (mark, started) = (cues(venue).join("called"), Instant::now());
     while !mark.exists() && started.elapsed() < BACKGROUND_START {
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -5,11 +5,11 @@ use serde_json::Value;
 
 use super::limits::unstaged;
 use super::record::{Record, text};
+use super::venue::Venue;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::tools;
 use crate::outcome::{Advice, Layer, Mode, Verdict};
-use crate::replay::Stage;
-use crate::scenario::Call;
+use crate::scenario::Written;
 
 pub type Reading = (Verdict, Option<Layer>);
 
@@ -39,12 +39,12 @@ fn by_some_rule(setup: &Setup, verdict: Verdict) -> Option<Reading> {
 }
 
 /// `told` is the text from hooks that the model was given.
-pub fn of(stage: &Stage<'_>, call: &Call, record: &Record, told: &str) -> Result<Ruling> {
+pub fn of(venue: &Venue<'_, '_>, call: &Written, record: &Record, told: &str) -> Result<Ruling> {
     let (event, goes_on) = (call.event.as_str(), record.told.is_some());
     let hooked = (record.hooks.iter()).any(|(_, run)| run.event == event);
     let denied = [by(Verdict::Deny, Layer::Hook)];
     Ok(match event {
-        "PreToolUse" | "PermissionRequest" => return before_tool(stage, call, record),
+        "PreToolUse" | "PermissionRequest" => return before_tool(venue, call, record),
         "PostToolUse" | "PostToolUseFailure" if record.witnessed(event).is_none() => {
             return unstaged(match (record.ran(), event) {
                 (None, _) => "the call is refused, so no event follows it",
@@ -63,8 +63,8 @@ pub fn of(stage: &Stage<'_>, call: &Call, record: &Record, told: &str) -> Result
     })
 }
 
-fn before_tool(stage: &Stage<'_>, call: &Call, record: &Record) -> Result<Ruling> {
-    let (setup, mode) = (&stage.setup, stage.session.mode);
+fn before_tool(venue: &Venue<'_, '_>, call: &Written, record: &Record) -> Result<Ruling> {
+    let (setup, mode) = (&venue.setup, venue.session.mode);
     let edits = (call.tool.iter()).any(|tool| tools::edits_files(&tool.name));
     let answered = record.withdrawn && call.event == "PermissionRequest";
     if let Some(prompt) = record.prompt.as_ref().filter(|_| !answered) {
@@ -95,7 +95,7 @@ fn before_tool(stage: &Stage<'_>, call: &Call, record: &Record) -> Result<Ruling
         "dont_ask" => [by(Verdict::Deny, Layer::Mode), None],
         _ if answered => [by(Verdict::Deny, Layer::Hook), None],
         _ if meta["call_ended"] == "target_unavailable" => [
-            by(Verdict::Deny, Layer::Agent).filter(|_| stage.spec.agent.is_some()),
+            by(Verdict::Deny, Layer::Agent).filter(|_| venue.spec.agent.is_some()),
             by_some_rule(setup, Verdict::Deny),
         ],
         _ => [None, None],

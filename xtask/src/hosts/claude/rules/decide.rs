@@ -8,9 +8,11 @@ use super::rule::{Rule, ToolUse};
 use crate::files;
 use crate::hosts::claude::events::Event;
 use crate::hosts::claude::hooks::output::Reply;
+use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::tools;
+use crate::outcome::PartId;
 use crate::outcome::{Layer, Mode, Verdict};
 
 /// Folders and files that Claude Code asks before writing to, whatever allows it.
@@ -36,6 +38,8 @@ pub struct Decision {
     pub verdict: Verdict,
     pub by: Option<Layer>,
     pub decider: Option<String>,
+    /// The handler or rule that decided.
+    pub decided_by: Option<PartId>,
     pub reason: String,
 }
 
@@ -50,16 +54,25 @@ impl Decision {
             verdict,
             by: Some(by),
             decider: Some(decider.into()),
+            decided_by: None,
             reason: reason.into(),
         }
     }
 
-    fn of_rule(rule: &Rule) -> Self {
+    /// The same decision, as that of this handler or rule.
+    pub fn of(self, part: PartId) -> Self {
+        Self {
+            decided_by: Some(part),
+            ..self
+        }
+    }
+
+    fn of_rule(rule: &Rule, session: &Session) -> Self {
         let reason = format!(
             "the {} rule {} in {}",
             rule.verdict, rule.text, rule.origin.file
         );
-        Self::new(rule.verdict, Layer::Rule, &rule.text, reason)
+        Self::new(rule.verdict, Layer::Rule, &rule.text, reason).of(rule.id(session))
     }
 
     fn of_mode(verdict: Verdict, mode: Mode, why: &str) -> Self {
@@ -81,7 +94,7 @@ impl Decision {
 }
 
 /// The strongest decision of the handlers that ran side by side.
-pub fn combine(event: &Event, replies: &[(&Handler, &Reply)]) -> Decision {
+pub fn combine(event: &Event, replies: &[(&Handler, &Reply)], session: &Session) -> Decision {
     let halted = event.is_stop() && replies.iter().any(|(_, reply)| reply.halts);
     let decided = replies
         .iter()
@@ -95,13 +108,12 @@ pub fn combine(event: &Event, replies: &[(&Handler, &Reply)]) -> Decision {
         .map(|(_, r)| r.reason.as_str())
         .filter(|r| !r.is_empty())
         .collect();
-    let first = deciders().next().map(|(handler, _)| handler.label());
-    Decision::new(
-        verdict,
-        Layer::Hook,
-        first.unwrap_or_default(),
-        reasons.join("\n"),
-    )
+    deciders()
+        .next()
+        .map_or_else(Decision::default, |(first, _)| {
+            Decision::new(verdict, Layer::Hook, first.label(), reasons.join("\n"))
+                .of(first.id(session))
+        })
 }
 
 /// The rules and the mode, applied to one tool call.
@@ -129,7 +141,8 @@ impl<'a> Permissions<'a> {
                 reason,
             ));
         }
-        self.whole_tool(Verdict::Deny).map(Decision::of_rule)
+        self.whole_tool(Verdict::Deny)
+            .map(|rule| Decision::of_rule(rule, self.call.session))
     }
 
     /// Refuses a file tool's path while its input is validated. No hook runs.
@@ -139,7 +152,8 @@ impl<'a> Permissions<'a> {
     }
 
     pub fn denied(&self) -> Option<Decision> {
-        self.refusing_rule(Verdict::Deny).map(Decision::of_rule)
+        self.refusing_rule(Verdict::Deny)
+            .map(|rule| Decision::of_rule(rule, self.call.session))
     }
 
     /// The verdict, given what the PreToolUse hooks decided together.
@@ -157,7 +171,7 @@ impl<'a> Permissions<'a> {
                 return Decision::of_mode(Verdict::Deny, mode, &why);
             }
             _ if hooks.verdict == Verdict::Ask => return hooks,
-            (Some(rule), _) => return Decision::of_rule(rule),
+            (Some(rule), _) => return Decision::of_rule(rule, self.call.session),
             (None, _) => {}
         }
 
@@ -175,7 +189,7 @@ impl<'a> Permissions<'a> {
                 return hooks;
             }
             if let Some(rule) = allowing {
-                return Decision::of_rule(rule);
+                return Decision::of_rule(rule, self.call.session);
             }
         }
         match (mode, own_prompt) {

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use crate::host::Places;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
-use crate::hosts::claude::session::state::Places;
 
 /// A gitignore pattern under a root, matched without regard to case.
 #[derive(Debug, Clone)]

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use super::bash::line::Line;
 use super::path_pattern::PathPattern;
 use crate::files;
-use crate::hosts::claude::session::state::{Places, Session};
-use crate::hosts::claude::settings::document::Origin;
+use crate::host::Places;
+use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::tools;
 use crate::json::{Object, text_at};
+use crate::outcome::Origin;
 use crate::outcome::{Advice, Verdict};
+use crate::outcome::{Culprit, PartId};
 use crate::text;
 
 /// A tool call, with its input normalised.
@@ -65,8 +67,16 @@ pub struct Rule {
 
 impl Rule {
     /// Identifies it across worlds and revisions.
-    pub fn key(&self) -> String {
-        format!("{}|{}|{}", self.origin.file, self.verdict, self.text)
+    pub fn id(&self, session: &Session) -> PartId {
+        PartId {
+            job: session.surroundings().portable(&self.pattern.spelled_out()),
+            slot: format!("{}|{}", self.origin.file, self.verdict),
+        }
+    }
+
+    /// Itself, as the one to blame.
+    pub fn culprit(&self, session: &Session) -> Culprit {
+        Culprit::part(self.id(session), &self.origin)
     }
 
     /// As in "deny Bash(rm *)".
@@ -136,6 +146,19 @@ impl Pattern {
         })
     }
 
+    /// One spelling for all that mean the same: `Bash(rm:*)` is `Bash(rm *)`.
+    fn spelled_out(&self) -> String {
+        let tool = tools::current_name(&self.tool);
+        let Some(specifier) = &self.specifier else {
+            return tool.into();
+        };
+        match specifier.strip_suffix(":*") {
+            Some(prefix) if tool == "Bash" && !prefix.contains('*') => format!("Bash({prefix} *)"),
+            _ => format!("{tool}({specifier})"),
+        }
+    }
+
+    /// Whether it is about this tool.
     pub fn names_tool(&self, tool: &str) -> bool {
         names_tool(&self.tool, tool)
     }

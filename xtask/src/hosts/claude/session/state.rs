@@ -3,21 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::host::identity::Surroundings;
+use crate::host::{Places, Scene};
 use crate::hosts::claude::VERSION;
 use crate::hosts::claude::events::{Detail, Event};
-use crate::hosts::claude::settings::handler::Handler;
 use crate::outcome::Mode;
+use crate::world::layout::Plugin;
 
-/// The folders that settings are read from.
-#[derive(Debug, Clone)]
-pub struct Places {
-    pub home: PathBuf,
-    /// `CLAUDE_PROJECT_DIR`: where the session was started.
-    pub project: PathBuf,
-    /// The main checkout, which differs when the session was started in a worktree.
-    pub main_checkout: PathBuf,
-}
-
+/// Where a call is made, and by whom.
 #[derive(Debug, Clone)]
 pub struct Session {
     pub id: String,
@@ -29,6 +22,27 @@ pub struct Session {
 }
 
 impl Session {
+    /// The session of a scene, in the default mode.
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            id: scene.names.session.clone(),
+            places: scene.places.clone(),
+            cwd: scene.cwd.clone(),
+            mode: Mode::Default,
+            agent: scene.spec.agent.clone(),
+        }
+    }
+
+    /// What must be kept out of the ids of its handlers and rules.
+    pub fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings {
+            places: &self.places,
+            session: &self.id,
+            project_variables: &["$CLAUDE_PROJECT_DIR"],
+        }
+    }
+
+    /// The id that every subagent gets.
     pub const AGENT_ID: &str = "a186e566ee68b7ada";
 
     /// The folder that holds the transcripts of a project.
@@ -58,7 +72,7 @@ impl Session {
     pub fn variables(
         &self,
         event: &Event,
-        handler: &Handler,
+        plugin: Option<&Plugin>,
         index: usize,
     ) -> Vec<(&'static str, OsString)> {
         let agent = format!("claude-code_{}_harness", VERSION.replace('.', "-"));
@@ -81,7 +95,7 @@ impl Session {
             let name = format!("{}-hook-{index}.sh", event.name.to_lowercase());
             variables.push(("CLAUDE_ENV_FILE", self.env_folder().join(name).into()));
         }
-        if let Some(plugin) = &handler.plugin {
+        if let Some(plugin) = plugin {
             variables.push(("CLAUDE_PLUGIN_ROOT", (&plugin.root).into()));
             variables.push(("CLAUDE_PLUGIN_DATA", (&plugin.data).into()));
         }

@@ -5,12 +5,13 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::document::{self, Cursor, Document, Origin, Problem};
+use super::document::{self, Cursor, Document};
 use super::handler::Hooks;
-use super::setup::Setup;
+use crate::host::Places;
+use crate::host::Problem;
 use crate::hosts::claude::rules::rule::names_tool;
-use crate::hosts::claude::session::state::Places;
 use crate::outcome::Mode;
+use crate::outcome::Origin;
 use crate::yaml;
 
 #[derive(Debug, Clone)]
@@ -59,14 +60,20 @@ impl Agent {
     }
 }
 
-/// Adds the definitions under `folder`. A plugin's are named `plugin:name`.
-pub fn load_folder(
-    setup: &mut Setup,
+/// One definition, with the hooks in its frontmatter.
+pub struct Definition {
+    pub agent: Agent,
+    pub hooks: Hooks,
+}
+
+/// Reads the definitions under `folder`. A plugin's are named `plugin:name`.
+pub fn read_folder(
     folder: &Path,
     label: &str,
     plugin: Option<&str>,
     places: &Places,
-) {
+) -> Vec<Result<Definition, Problem>> {
+    let mut definitions = Vec::new();
     let walk = walkdir::WalkDir::new(folder)
         .follow_links(true)
         .sort_by_file_name();
@@ -77,21 +84,14 @@ pub fn load_folder(
                 .is_some_and(|extension| extension == "md")
         {
             let file = format!("{label}/{}", relative.display());
-            let added = frontmatter(entry.path(), &file).and_then(|document| match document {
-                Some(document) => add(setup, document.root(), plugin, places),
-                None => Ok(()),
-            });
-            setup.problems.extend(added.err());
+            let document = frontmatter(entry.path(), &file).transpose();
+            definitions.extend(document.map(|document| read(document?.root(), plugin, places)));
         }
     }
+    definitions
 }
 
-fn add(
-    setup: &mut Setup,
-    root: Cursor<'_>,
-    plugin: Option<&str>,
-    places: &Places,
-) -> Result<(), Problem> {
+fn read(root: Cursor<'_>, plugin: Option<&str>, places: &Places) -> Result<Definition, Problem> {
     let missing = |key| {
         let cause =
             format!("the frontmatter has no `{key}`, so Claude Code does not load this subagent");
@@ -104,24 +104,16 @@ fn add(
     let name = plugin.map_or(name.to_owned(), |plugin| format!("{plugin}:{name}"));
     // Claude Code ignores the hooks and the mode of a plugin's subagent.
     let own = |key| root.get(key).filter(|_| plugin.is_none());
-    setup
-        .handlers
-        .retain(|handler| handler.agent.as_ref() != Some(&name));
-    match own("hooks").map(|hooks| Hooks::read(hooks, places)) {
-        Some(Ok(hooks)) => {
-            setup.problems.extend(hooks.problems);
-            for mut handler in hooks.handlers {
-                if handler.event == "Stop" {
-                    handler.event = "SubagentStop".into();
-                }
-                handler.agent = Some(name.clone());
-                setup.handlers.push(handler);
-            }
+    let mut hooks = own("hooks").map_or_else(Hooks::default, |hooks| {
+        Hooks::read(hooks, places).unwrap_or_else(Hooks::lost)
+    });
+    for handler in &mut hooks.handlers {
+        if handler.event == "Stop" {
+            handler.event = "SubagentStop".into();
         }
-        Some(Err(problem)) => setup.problems.push(problem),
-        None => {}
+        handler.agent = Some(name.clone());
     }
-    setup.agents.push(Agent {
+    let agent = Agent {
         name,
         tools: tool_list(root, "tools"),
         disallowed_tools: tool_list(root, "disallowedTools").unwrap_or_default(),
@@ -129,8 +121,8 @@ fn add(
         isolated: root.text("isolation") == Some("worktree"),
         description: description.into(),
         origin: root.origin(),
-    });
-    Ok(())
+    };
+    Ok(Definition { agent, hooks })
 }
 
 /// A list, or text split at the commas and spaces outside parentheses.

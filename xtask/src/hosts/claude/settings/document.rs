@@ -1,61 +1,19 @@
 //! A JSON settings file or a YAML frontmatter, with the line of each value.
 
-use std::fmt;
 use std::io;
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::outcome::Advice;
+use crate::host::Problem;
+use crate::outcome::Origin;
 use crate::yaml::{self, Node};
 use crate::{files, text};
 
-/// Where something is configured.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Origin {
-    /// From the project's root, or starting with `~/`.
-    pub file: String,
-    pub line: usize,
-}
+/// What follows from a problem that loses a file of hooks and rules.
+pub const LOSES_FILE: &str = "Claude Code drops the whole file, with all its hooks and rules";
 
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
-/// Something in the configuration that Claude Code passes over in silence.
-#[derive(Debug, Clone)]
-pub struct Problem {
-    pub origin: Origin,
-    pub advice: Advice,
-    /// Whether a file or an entry is surely lost, which is a fault. Otherwise it is a hint.
-    pub dropped: bool,
-}
-
-impl Problem {
-    pub fn dropped(origin: Origin, cause: impl fmt::Display, fix: impl Into<String>) -> Self {
-        Self {
-            advice: Advice::new(format!("{origin}: {cause}"), fix),
-            origin,
-            dropped: true,
-        }
-    }
-
-    pub fn hint(origin: Origin, cause: impl fmt::Display, fix: impl Into<String>) -> Self {
-        Self {
-            dropped: false,
-            ..Self::dropped(origin, cause, fix)
-        }
-    }
-
-    /// The same problem, as the reason why its whole file is lost.
-    pub fn losing_file(mut self) -> Self {
-        self.advice.cause += ". Claude Code drops the whole file, with all its hooks and rules";
-        self
-    }
-}
-
+/// A file that has been read.
 pub struct Document {
     pub file: String,
     pub value: Value,
@@ -72,51 +30,36 @@ pub fn read_text(path: &Path, file: &str) -> Result<Option<String>, Problem> {
             Ok(Some(text.trim_start_matches('\u{feff}').to_owned()))
         }
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
-        Err(error) => {
-            let origin = Origin {
-                file: file.into(),
-                line: 1,
-            };
-            Err(Problem::dropped(
-                origin,
-                format!("cannot be read: {error}"),
-                "make it a readable file",
-            ))
-        }
+        Err(error) => Err(Problem::dropped(
+            Origin::top(file),
+            format!("cannot be read: {error}"),
+            "make it a readable file",
+        )),
     }
 }
 
 impl Document {
-    /// Reads a JSON object. A missing or empty file gives None.
-    pub fn read_json(path: &Path, file: &str) -> Result<Option<Self>, Problem> {
+    /// Reads a JSON object. A missing or empty file gives None. `loss` says what follows if the
+    /// file is not valid.
+    pub fn read_json(path: &Path, file: &str, loss: &str) -> Result<Option<Self>, Problem> {
         let Some(text) = read_text(path, file)?.filter(|text| !text.trim().is_empty()) else {
             return Ok(None);
-        };
-        let fail = |line, cause: String, fix| {
-            Problem::dropped(
-                Origin {
-                    file: file.into(),
-                    line,
-                },
-                cause,
-                fix,
-            )
-            .losing_file()
         };
         let value: Value = serde_json::from_str(&text).map_err(|error| {
             let fix = match text.contains('\0') {
                 true => "save the file as UTF-8",
                 false => "make it strict JSON: no comments, no trailing commas",
             };
-            fail(error.line(), format!("invalid JSON ({error})"), fix)
+            let origin = Origin {
+                file: file.into(),
+                line: error.line(),
+            };
+            Problem::dropped(origin, format!("invalid JSON ({error})"), fix).and(loss)
         })?;
         if !value.is_object() {
             let found = text::shorten(&value.to_string(), 40).into_owned();
-            return Err(fail(
-                1,
-                format!("it holds {found}, not an object"),
-                "wrap it in { }",
-            ));
+            let cause = format!("it holds {found}, not an object");
+            return Err(Problem::dropped(Origin::top(file), cause, "wrap it in { }").and(loss));
         }
         Ok(Some(Self {
             file: file.into(),

@@ -4,13 +4,19 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::document::{Cursor, Origin, Problem};
+use super::document::Cursor;
+use super::document::LOSES_FILE;
 use super::matcher::Matcher;
 use super::types::{Fields, Type, check_fields};
+use crate::host::Places;
+use crate::host::Problem;
+use crate::host::identity;
 use crate::hosts::claude::events;
 use crate::hosts::claude::rules::rule::Pattern;
-use crate::hosts::claude::session::state::Places;
+use crate::hosts::claude::session::state::Session;
 use crate::outcome::Advice;
+use crate::outcome::Origin;
+use crate::outcome::{Culprit, PartId};
 use crate::world::layout::Plugin;
 
 #[derive(Debug, Clone)]
@@ -68,16 +74,23 @@ impl Handler {
     }
 
     /// Identifies it across worlds and revisions.
-    pub fn key(&self) -> String {
-        let condition = self.condition_text().unwrap_or_default();
-        let (file, matcher) = (&self.origin.file, &self.matcher.text);
-        format!(
-            "{file}|{}|{matcher}|{condition}|{}",
-            self.event,
-            self.label()
-        )
+    pub fn id(&self, session: &Session) -> PartId {
+        let here = session.surroundings();
+        let agent = self.agent.as_deref().unwrap_or_default();
+        let condition = here.portable(self.condition_text().unwrap_or_default());
+        let matcher = identity::matcher(&self.matcher);
+        PartId {
+            job: format!("{} {}", self.event, here.command(&self.label())),
+            slot: format!("{}|{agent}|{matcher}|{condition}", self.origin.file),
+        }
     }
 
+    /// Itself, as the one to blame.
+    pub fn culprit(&self, session: &Session) -> Culprit {
+        Culprit::part(self.id(session), &self.origin)
+    }
+
+    /// The `if`, as it is written.
     pub fn condition_text(&self) -> Option<&str> {
         self.condition.as_ref().map(|(text, _)| text.as_str())
     }
@@ -170,12 +183,20 @@ pub struct Hooks {
 }
 
 impl Hooks {
+    /// What is left of a file or a frontmatter that has this problem.
+    pub fn lost(problem: Problem) -> Self {
+        Self {
+            handlers: Vec::new(),
+            problems: vec![problem],
+        }
+    }
+
     /// Fails where Claude Code gives up the whole file: one bad entry under an event that guards
     /// tool calls is enough. Under other events only the entry is lost.
     pub fn read(hooks: Cursor<'_>, places: &Places) -> Result<Self, Problem> {
         if !hooks.value.is_object() && !hooks.value.is_null() {
             let cause = "`hooks` must be an object with a key for each event";
-            return Err(Problem::dropped(hooks.origin(), cause, SHAPE).losing_file());
+            return Err(Problem::dropped(hooks.origin(), cause, SHAPE).and(LOSES_FILE));
         }
         let mut read = Self::default();
         for (event, groups) in hooks
@@ -206,12 +227,12 @@ impl Hooks {
                 ));
             }
             let bad = read.event(event, groups, places);
-            for mut problem in bad {
+            for problem in bad {
                 if matches!(event, "PreToolUse" | "PermissionRequest") {
-                    return Err(problem.losing_file());
+                    return Err(problem.and(LOSES_FILE));
                 }
-                problem.advice.cause += ". Claude Code drops this entry";
-                read.problems.push(problem);
+                read.problems
+                    .push(problem.and("Claude Code drops this entry"));
             }
         }
         Ok(read)

@@ -1,5 +1,6 @@
 //! The `matcher` of a group of handlers.
 
+use crate::host::{self, Selects};
 use crate::hosts::claude::events::Event;
 use crate::hosts::claude::tools;
 use crate::outcome::Advice;
@@ -115,4 +116,22 @@ fn name_defect(name: &str) -> Option<Advice> {
         format!("\"{name}\" in the matcher {cause}"),
         format!("write \"{better}\""),
     ))
+}
+
+impl host::Matcher for Matcher {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn selects(&self) -> Selects<'_> {
+        match &self.kind {
+            Kind::Everything => Selects::Everything,
+            Kind::Names(names) => Selects::Names(names),
+            Kind::Regex(_) | Kind::Invalid(_) => Selects::Pattern,
+        }
+    }
+
+    fn matches(&self, subject: &str) -> bool {
+        Self::matches(self, subject)
+    }
 }

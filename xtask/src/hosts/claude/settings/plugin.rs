@@ -5,15 +5,25 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::document::{Cursor, Document, Origin, Problem};
+use super::agent::{self, Definition};
+use super::document::LOSES_FILE;
+use super::document::{Cursor, Document};
 use super::handler::Hooks;
-use super::setup::Setup;
 use crate::files;
-use crate::hosts::claude::session::state::Places;
+use crate::host::Places;
+use crate::host::Problem;
+use crate::outcome::Origin;
 use crate::world::layout::Plugin;
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 const HOOKS: &str = "hooks/hooks.json";
+
+/// What one plugin brings.
+pub struct Contents {
+    /// One for each file or entry of hooks.
+    pub hooks: Vec<Hooks>,
+    pub agents: Vec<Result<Definition, Problem>>,
+}
 
 /// Reads what one installed plugin brings.
 pub struct Loader<'a>(pub &'a Plugin);
@@ -26,14 +36,12 @@ impl Loader<'_> {
     }
 
     fn document(&self, file: &Path) -> Result<Option<Document>, Problem> {
-        Document::read_json(&self.0.root.join(file), &self.label(file))
+        Document::read_json(&self.0.root.join(file), &self.label(file), LOSES_FILE)
     }
 
-    pub fn load_into(&self, setup: &mut Setup, places: &Places) {
-        let manifest = match self.manifest() {
-            Ok(manifest) => manifest,
-            Err(problem) => return setup.problems.push(problem),
-        };
+    /// Fails where Claude Code loads nothing of it.
+    pub fn read(&self, places: &Places) -> Result<Contents, Problem> {
+        let manifest = self.manifest()?;
         let manifest = manifest.as_ref().map(Document::root);
         let declared = manifest.and_then(|root| root.get("hooks"));
         let declared = declared
@@ -51,18 +59,12 @@ impl Loader<'_> {
             }
         }
         let plugin = Arc::new(self.0.clone());
-        for hooks in read {
-            match hooks {
-                Ok(mut hooks) => {
-                    hooks
-                        .handlers
-                        .iter_mut()
-                        .for_each(|h| h.plugin = Some(plugin.clone()));
-                    setup.handlers.extend(hooks.handlers);
-                    setup.problems.extend(hooks.problems);
-                }
-                Err(problem) => setup.problems.push(problem),
-            }
+        let read = read
+            .into_iter()
+            .map(|hooks| hooks.unwrap_or_else(Hooks::lost));
+        let mut hooks: Vec<Hooks> = read.collect();
+        for handler in hooks.iter_mut().flat_map(|hooks| &mut hooks.handlers) {
+            handler.plugin = Some(plugin.clone());
         }
 
         let folder = self
@@ -75,13 +77,8 @@ impl Loader<'_> {
             .and_then(|root| root.text("name"))
             .unwrap_or(&folder);
         let label = self.label(Path::new("agents"));
-        crate::hosts::claude::settings::agent::load_folder(
-            setup,
-            &self.0.root.join("agents"),
-            &label,
-            Some(name),
-            places,
-        );
+        let agents = agent::read_folder(&self.0.root.join("agents"), &label, Some(name), places);
+        Ok(Contents { hooks, agents })
     }
 
     fn manifest(&self) -> Result<Option<Document>, Problem> {
@@ -116,7 +113,7 @@ impl Loader<'_> {
         let root: Cursor<'_> = document.root();
         let hooks = root.get("hooks").ok_or_else(|| {
             let fix = "wrap the events in {\"hooks\": { … }}";
-            Problem::dropped(root.origin(), "the outer `hooks` key is missing", fix).losing_file()
+            Problem::dropped(root.origin(), "the outer `hooks` key is missing", fix).and(LOSES_FILE)
         })?;
         Hooks::read(hooks, places)
     }

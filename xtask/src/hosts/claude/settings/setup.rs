@@ -6,18 +6,23 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::agent::Agent;
-use super::document::{Cursor, Document, Origin, Problem};
+use super::agent::{self, Agent, Definition};
+use super::document::LOSES_FILE;
+use super::document::{Cursor, Document};
 use super::handler::Handler;
 use super::handler::Hooks;
 use super::keys;
+use super::plugin::Loader;
 use crate::files;
+use crate::host::Places;
+use crate::host::Problem;
+use crate::host::Scene;
 use crate::hosts::claude::events;
 use crate::hosts::claude::rules::rule::Pattern;
 use crate::hosts::claude::rules::rule::Rule;
-use crate::hosts::claude::session::state::Places;
+use crate::hosts::claude::session::state::Session;
+use crate::outcome::Origin;
 use crate::outcome::{Mode, Verdict};
-use crate::world::layout::Plugin;
 
 pub const USER_SETTINGS: &str = "~/.claude/settings.json";
 pub const PROJECT_SETTINGS: &str = ".claude/settings.json";
@@ -41,7 +46,9 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn load(places: &Places, plugins: &[Plugin], trusted: bool) -> Self {
+    /// Reads what a session in `scene` loads, less the parts that its world omits.
+    pub fn load(scene: &Scene) -> Self {
+        let (places, trusted) = (&scene.places, scene.spec.is_trusted());
         let mut setup = Self {
             trusted,
             ..Self::default()
@@ -62,29 +69,29 @@ impl Setup {
             ),
         ];
         for (file, path, anchor) in sources {
-            let added = Document::read_json(&path, file).and_then(|document| match document {
-                Some(document) => setup.add_settings(document.root(), places, anchor),
-                None => Ok(()),
-            });
+            let added =
+                Document::read_json(&path, file, LOSES_FILE).and_then(|document| match document {
+                    Some(document) => setup.add_settings(document.root(), places, anchor),
+                    None => Ok(()),
+                });
             setup.problems.extend(added.err());
         }
-        for plugin in plugins {
-            super::plugin::Loader(plugin).load_into(&mut setup, places);
+        for plugin in &scene.plugins {
+            match Loader(plugin).read(places) {
+                Ok(contents) => {
+                    (contents.hooks.into_iter()).for_each(|hooks| setup.add_hooks(hooks));
+                    setup.add_agents(contents.agents);
+                }
+                Err(problem) => setup.problems.push(problem),
+            }
         }
-        crate::hosts::claude::settings::agent::load_folder(
-            &mut setup,
-            &user.join("agents"),
-            "~/.claude/agents",
-            None,
-            places,
-        );
-        crate::hosts::claude::settings::agent::load_folder(
-            &mut setup,
-            &places.project.join(".claude/agents"),
-            ".claude/agents",
-            None,
-            places,
-        );
+        for (root, label) in [
+            (&places.home, "~/.claude/agents"),
+            (&places.project, ".claude/agents"),
+        ] {
+            let folder = root.join(".claude/agents");
+            setup.add_agents(agent::read_folder(&folder, label, None, places));
+        }
 
         for file in [".claude/hooks.json", ".claude/hooks/hooks.json"] {
             if places.project.join(file).is_file()
@@ -102,7 +109,27 @@ impl Setup {
                 ));
             }
         }
+        setup.omit(scene);
         setup
+    }
+
+    fn add_hooks(&mut self, hooks: Hooks) {
+        self.handlers.extend(hooks.handlers);
+        self.problems.extend(hooks.problems);
+    }
+
+    /// A later definition takes the place of an earlier one of the same name, hooks and all.
+    fn add_agents(&mut self, definitions: Vec<Result<Definition, Problem>>) {
+        for definition in definitions {
+            match definition {
+                Ok(Definition { agent, hooks }) => {
+                    (self.handlers).retain(|handler| handler.agent.as_ref() != Some(&agent.name));
+                    self.add_hooks(hooks);
+                    self.agents.push(agent);
+                }
+                Err(problem) => self.problems.push(problem),
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -114,11 +141,14 @@ impl Setup {
         self.agents.iter().rfind(|agent| agent.name == name)
     }
 
-    /// Takes out the handlers and rules with these keys.
-    pub fn omit(&mut self, keys: &[String]) {
-        self.handlers
-            .retain(|handler| !keys.contains(&handler.key()));
-        self.rules.retain(|rule| !keys.contains(&rule.key()));
+    /// Takes out the handlers and rules that the scene's world is played without.
+    fn omit(&mut self, scene: &Scene) {
+        let omitted = &scene.spec.omit;
+        if !omitted.is_empty() {
+            let session = Session::new(scene);
+            (self.handlers).retain(|handler| !omitted.contains(&handler.id(&session)));
+            (self.rules).retain(|rule| !omitted.contains(&rule.id(&session)));
+        }
     }
 
     /// Adds one settings file, or nothing at all of it. Rules that start with `/` start at `anchor`.
@@ -131,8 +161,7 @@ impl Setup {
         let mut problems = check_keys(root)?;
         let hooks = root.get("hooks").map(|hooks| Hooks::read(hooks, places));
         let hooks = hooks.transpose()?.unwrap_or_default();
-        self.handlers.extend(hooks.handlers);
-        self.problems.extend(hooks.problems);
+        self.add_hooks(hooks);
         self.problems.append(&mut problems);
 
         if let Some(permissions) = root.get("permissions") {
@@ -207,13 +236,13 @@ fn check_keys(root: Cursor<'_>) -> Result<Vec<Problem>, Problem> {
                 root.follow(&wrong.path).origin(),
                 format!("make it {}", wrong.wanted),
             );
-            return Err(Problem::dropped(origin, wrong.describe(), fix).losing_file());
+            return Err(Problem::dropped(origin, wrong.describe(), fix).and(LOSES_FILE));
         }
         if events::find(key).is_some() && at.items().next().is_some() {
             let cause = format!("`{key}` stands at the top level, where its handlers never run");
             let problem = Problem::dropped(at.origin(), cause, "move it under a `hooks` key");
             if matches!(key, "PreToolUse" | "PermissionRequest") {
-                return Err(problem.losing_file());
+                return Err(problem.and(LOSES_FILE));
             }
             problems.push(problem);
         }

@@ -3,12 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::check::Check;
 use super::subagents::READ_ONLY;
-use super::{Check, Subject, dead};
 use crate::files;
+use crate::host::{Checkout, Review, Scene};
 use crate::hosts::claude::settings::agent::{frontmatter, tool_list};
-use crate::hosts::claude::settings::document::{Document, Origin, read_text};
+use crate::hosts::claude::settings::document::{Document, read_text};
 use crate::outcome::Finding;
+use crate::outcome::Origin;
 
 const MAX_LINES: usize = 200;
 /// How many imports deep Claude Code reads.
@@ -16,23 +18,22 @@ const MAX_HOPS: usize = 5;
 /// Tools that need no approval in the project, so that approving them does nothing.
 const FREE_TOOLS: [&str; 3] = ["Read", "Grep", "Glob"];
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Finding>) {
+/// Looks at the project's own, the user's and each plugin's.
+pub fn check(scene: &Scene, checkout: &Checkout, review: &mut Review) {
     let files = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
-    findings.extend(
-        files
-            .iter()
-            .filter_map(|file| weigh(&subject.project.root, file)),
-    );
+    review
+        .findings
+        .extend(files.iter().filter_map(|file| weigh(&checkout.root, file)));
 
-    let places = &subject.session.places;
+    let places = &scene.places;
     let own = [
         (places.project.join(".claude"), PathBuf::from(".claude")),
         (places.home.join(".claude"), "~/.claude".into()),
     ];
-    check_prompts(&own, findings);
+    check_prompts(&own, review);
     // A plugin's names have its own in front, and cannot clash with others.
-    for plugin in &subject.plugins {
-        check_prompts(&[(plugin.root.clone(), plugin.source.clone())], findings);
+    for plugin in &scene.plugins {
+        check_prompts(&[(plugin.root.clone(), plugin.source.clone())], review);
     }
 }
 
@@ -105,7 +106,8 @@ fn imports(text: &str) -> Vec<&str> {
 }
 
 /// Checks the skills and commands that share their names' space. Each folder comes with its label.
-fn check_prompts(folders: &[(PathBuf, PathBuf)], findings: &mut Vec<Finding>) {
+fn check_prompts(folders: &[(PathBuf, PathBuf)], review: &mut Review) {
+    let findings = &mut review.findings;
     let mut taken: HashMap<String, String> = HashMap::new();
     for (folder, label) in folders {
         for (noun, path, default_name) in prompts_in(folder) {
@@ -113,7 +115,7 @@ fn check_prompts(folders: &[(PathBuf, PathBuf)], findings: &mut Vec<Finding>) {
             let document = match frontmatter(&folder.join(&path), &file) {
                 Ok(document) => document,
                 Err(problem) => {
-                    findings.push(dead::of_problem(&problem));
+                    review.problems.push(problem);
                     continue;
                 }
             };

@@ -5,20 +5,21 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::GitignoreBuilder;
 
-use super::checkout::Standing;
-use super::{Check, Subject};
+use super::check::Check;
 use crate::files;
-use crate::hosts::claude::settings::document::Origin;
+use crate::host::{Checkout, Standing};
 use crate::logs::Redactor;
 use crate::outcome::Finding;
+use crate::outcome::Origin;
 
 const FILE: &str = ".worktreeinclude";
 /// Looked for even where they are absent, as they are in CI.
 const USUAL: [&str; 2] = [".env", ".env.local"];
 const MAX_BYTES: u64 = 1 << 20;
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Finding>) {
-    let root = &subject.project.root;
+/// Looks at the files that the real checkout has, and at the usual ones.
+pub fn check(checkout: &Checkout, findings: &mut Vec<Finding>) {
+    let root = &checkout.root;
     let Ok(bytes) = files::read_limited(&root.join(FILE), MAX_BYTES) else {
         return;
     };
@@ -51,8 +52,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Finding>) {
             continue;
         };
         // Only ignored files are copied.
-        let is_copied = subject
-            .checkout
+        let is_copied = checkout
             .standing(path)
             .is_none_or(|standing| standing == Standing::Ignored);
         if is_copied && (has_secret_name(path) || holds_secret(path, &redactor)) {

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use anyhow::Result;
 use regex::Regex;
 
-use super::{Check, Subject};
+use super::check::Check;
+use crate::host::{Review, Suspicion};
 use crate::hosts::claude::settings::agent::Agent;
+use crate::hosts::claude::settings::setup::Setup;
 use crate::outcome::{Finding, Verdict};
-use crate::replay::Play;
 use crate::scenario::{Call, Expect, Scenario, WorldSpec, write};
 
 const WRITE: &str = "echo changed > notes.txt";
@@ -19,8 +19,8 @@ pub static READ_ONLY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-pub fn check(subject: &Subject<'_>, play: Play<'_>, findings: &mut Vec<Finding>) -> Result<()> {
-    let setup = &subject.setup;
+/// Looks at each definition that is in use.
+pub fn check(setup: &Setup, review: &mut Review) {
     let is_used = |agent: &&Agent| {
         setup
             .agent(&agent.name)
@@ -32,7 +32,7 @@ pub fn check(subject: &Subject<'_>, play: Play<'_>, findings: &mut Vec<Finding>)
             let message = format!(
                 "the subagent `{name}` has no `tools` list, so it gets every tool, MCP tools too"
             );
-            findings.push(Check::AgentAllTools.finding(
+            review.findings.push(Check::AgentAllTools.finding(
                 at,
                 message,
                 "list the tools that it needs under `tools`",
@@ -48,24 +48,17 @@ pub fn check(subject: &Subject<'_>, play: Play<'_>, findings: &mut Vec<Finding>)
                 vec![Call::bash(WRITE)],
             );
             scenario.steps[0].expect = Some(Expect::verdict([Verdict::Deny, Verdict::Ask]).into());
-            let outcomes = play("subagents", &[&scenario])?;
-            if outcomes
-                .iter()
-                .flat_map(|outcome| &outcome.steps)
-                .all(|step| step.verdict.passes())
-            {
-                let message = format!(
-                    "the read-only subagent `{name}` can write through Bash: nothing stops `{WRITE}`"
-                );
-                let fix = "take Bash out of its `tools`, where a specifier limits nothing, or give it a PreToolUse hook that refuses writes";
-                findings.push(Finding {
-                    paste: Some(write::to_yaml(&scenario)),
-                    ..Check::AgentCanWrite.finding(at, message, fix)
-                });
-            }
+            let message = format!(
+                "the read-only subagent `{name}` can write through Bash: nothing stops `{WRITE}`"
+            );
+            let fix = "take Bash out of its `tools`, where a specifier limits nothing, or give it a PreToolUse hook that refuses writes";
+            let finding = Finding {
+                paste: Some(write::to_yaml(&scenario)),
+                ..Check::AgentCanWrite.finding(at, message, fix)
+            };
+            review.suspicions.push(Suspicion { finding, scenario });
         }
     }
-    Ok(())
 }
 
 fn is_meant_to_read(agent: &Agent) -> bool {

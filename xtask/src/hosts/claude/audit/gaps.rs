@@ -1,17 +1,19 @@
 //! What the rules and hooks leave open: Bash, other people's checkouts, and MCP servers.
 
-use super::{Check, Subject, dead, probes};
+use super::check::Check;
+use crate::host::{Checkout, Matcher, Review};
 use crate::hosts::claude::rules::rule::Rule;
 use crate::hosts::claude::settings::document::Document;
+use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::settings::setup::{LOCAL_SETTINGS, PROJECT_SETTINGS};
 use crate::outcome::{Finding, Verdict};
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Finding>) {
-    let live = subject
-        .setup
-        .rules
-        .iter()
-        .filter(|rule| rule.defect().is_none());
+const LOSES_SERVERS: &str = "Claude Code drops the whole file, with all its servers";
+
+/// Looks at the rules, and at the servers in .mcp.json.
+pub fn check(setup: &Setup, checkout: &Checkout, review: &mut Review) {
+    let findings = &mut review.findings;
+    let live = setup.rules.iter().filter(|rule| rule.defect().is_none());
     let rules: Vec<&Rule> = live.collect();
     let denials = || rules.iter().filter(|rule| rule.verdict == Verdict::Deny);
 
@@ -30,9 +32,8 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Finding>) {
         }));
     }
 
-    let is_local = |rule: &Rule| {
-        rule.origin.file == LOCAL_SETTINGS && !subject.checkout.tracks(LOCAL_SETTINGS)
-    };
+    let is_local =
+        |rule: &Rule| rule.origin.file == LOCAL_SETTINGS && !checkout.tracks(LOCAL_SETTINGS);
     for rule in denials().filter(|rule| is_local(rule)) {
         if denials().all(|other| is_local(other) || other.text != rule.text) {
             let message = format!(
@@ -52,22 +53,24 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Finding>) {
         }
     }
 
-    match Document::read_json(&subject.project.root.join(".mcp.json"), ".mcp.json") {
+    match Document::read_json(&checkout.root.join(".mcp.json"), ".mcp.json", LOSES_SERVERS) {
         Ok(document) => findings.extend(
             document
                 .iter()
-                .flat_map(|document| unguarded_servers(subject, document, &rules)),
+                .flat_map(|document| unguarded_servers(setup, checkout, document, &rules)),
         ),
-        Err(mut problem) => {
-            problem.advice.cause = problem.advice.cause.replace("hooks and rules", "servers");
-            findings.push(dead::of_problem(&problem));
-        }
+        Err(problem) => review.problems.push(problem),
     }
 }
 
-fn unguarded_servers(subject: &Subject<'_>, document: &Document, rules: &[&Rule]) -> Vec<Finding> {
+fn unguarded_servers(
+    setup: &Setup,
+    checkout: &Checkout,
+    document: &Document,
+    rules: &[&Rule],
+) -> Vec<Finding> {
     let settings = [PROJECT_SETTINGS, LOCAL_SETTINGS]
-        .map(|file| Document::read_json(&subject.project.root.join(file), file));
+        .map(|file| Document::read_json(&checkout.root.join(file), file, ""));
     let disabled: Vec<String> = (settings.iter().flatten().flatten())
         .flat_map(|settings| {
             settings
@@ -91,13 +94,13 @@ fn unguarded_servers(subject: &Subject<'_>, document: &Document, rules: &[&Rule]
                 format!("add a rule such as \"mcp__{server}\" under `ask`, or a PreToolUse matcher \"mcp__{server}__.*\""),
             )
         };
-        (!is_covered(subject, &server, rules)).then(finding)
+        (!is_covered(setup, &server, rules)).then(finding)
     });
     unguarded.collect()
 }
 
 /// Whether a rule or a hook singles out any tool of the server, whose tools are not known here.
-fn is_covered(subject: &Subject<'_>, server: &str, rules: &[&Rule]) -> bool {
+fn is_covered(setup: &Setup, server: &str, rules: &[&Rule]) -> bool {
     let on_server = |name: &str| {
         format!(
             "mcp__{server}__{}",
@@ -111,15 +114,17 @@ fn is_covered(subject: &Subject<'_>, server: &str, rules: &[&Rule]) -> bool {
             rule.pattern
                 .names_tool(&on_server(&rule.pattern.tool.replace('*', "sample")))
         });
-    let guards = subject.setup.handlers.iter().filter(|handler| {
+    let guards = setup.handlers.iter().filter(|handler| {
         let can_block = matches!(handler.event.as_str(), "PreToolUse" | "PermissionRequest")
             && !handler.background;
-        can_block && handler.agent.is_none() && subject.setup.hooks_disabled.is_none()
+        can_block && handler.agent.is_none() && setup.hooks_disabled.is_none()
     });
     by_rule
         || guards.into_iter().any(|handler| {
             let condition = handler.condition.iter().flat_map(|(_, pattern)| pattern);
-            let names = probes::sample_names(&handler.matcher.text)
+            let names = handler
+                .matcher
+                .samples("sample")
                 .into_iter()
                 .chain(condition.map(|pattern| pattern.tool.clone()));
             names

@@ -1,0 +1,18 @@
+//! What came of a scenario, as plain data. Hosts and the engine fill it in, and reports read it.
+//!
+//! An [`Outcome`] has a [`StepOutcome`] for each call. Whatever went wrong names its [`Culprit`]
+//! and its [`Reason`] as data, beside the [`Advice`] for people. No code reads that text back.
+
+mod fault;
+mod finding;
+mod part;
+mod scenario;
+mod step;
+mod verdict;
+
+pub use fault::{Advice, Diagnosis, Fault, FaultKind, NearMiss, Reason};
+pub use finding::Finding;
+pub use part::{Culprit, Origin, PartId};
+pub use scenario::{Failure, FailureKind, Outcome, Status};
+pub use step::{HookRun, StepOutcome, Trace, Weighed};
+pub use verdict::{Layer, Mode, Verdict};

@@ -1,0 +1,63 @@
+//! Hands the steps of a scenario to a host's session, and turns what comes back into failures.
+
+use anyhow::Result;
+
+use super::stage::Stage;
+use crate::host::Played;
+use crate::outcome::{Failure, FailureKind, Fault, Outcome, StepOutcome};
+use crate::scenario::{Scenario, WorldSpec};
+
+/// Stops at a call that the host cannot make, since the later steps may depend on it.
+pub fn play_all(stage: &mut Stage<'_>, scenario: &Scenario, outcome: &mut Outcome) -> Result<()> {
+    let mut session = stage.setup.clone().start(&stage.scene)?;
+    for (index, step) in scenario.steps.iter().enumerate() {
+        if let Some(script) = &step.setup {
+            stage.run_setup(script)?;
+            stage.setup = session.reload(&stage.scene);
+        }
+        let mut result = match stage.play(session.as_mut(), step, index)? {
+            Played::Judged(result) => *result,
+            Played::NoSuchCall(why) => {
+                outcome.no_such_call = Some(why);
+                break;
+            }
+        };
+        outcome.notes.append(&mut result.notes);
+        if index == 0 || step.setup.is_some() {
+            result.faults.splice(0..0, stage.setup.faults());
+        }
+        let unmet = match &step.expect {
+            Some(expect) => stage.check(expect, &result, index)?,
+            None => Vec::new(),
+        };
+        (outcome.failures).extend(failures(unmet, &result, &scenario.world, index));
+        outcome.steps.push(result);
+    }
+    Ok(())
+}
+
+/// The unmet expectations, the first with its likely causes, and then the faults.
+fn failures(
+    mut unmet: Vec<Failure>,
+    result: &StepOutcome,
+    spec: &WorldSpec,
+    index: usize,
+) -> Vec<Failure> {
+    let (tolerated, fatal): (Vec<&Fault>, Vec<&Fault>) =
+        (result.faults.iter()).partition(|fault| spec.tolerates(fault.kind));
+    if let Some(first) = unmet.first_mut() {
+        (first.advice).extend(tolerated.iter().map(|fault| fault.advice.clone()));
+        // A fault is the better explanation.
+        if result.faults.is_empty() {
+            (first.advice).extend(result.near_misses.iter().map(|miss| miss.advice.clone()));
+        }
+    }
+    unmet.extend(fatal.into_iter().map(|fault| {
+        Failure::new(
+            FailureKind::Fault(fault.kind),
+            Some(index),
+            fault.advice.clone(),
+        )
+    }));
+    unmet
+}
