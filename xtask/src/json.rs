@@ -1,7 +1,10 @@
 //! Operations on JSON values that serde_json lacks.
+//!
+//! Payloads, outputs and settings stay untyped where a host may add any key, as an [`Object`].
 
 use serde_json::Value;
 
+/// A JSON object, in the order of its keys.
 pub type Object = serde_json::Map<String, Value>;
 
 /// Rewrites every string in the value, keys included.

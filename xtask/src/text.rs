@@ -1,4 +1,7 @@
 //! Small helpers for text that comes from users and hooks.
+//!
+//! Such text can hold anything. These make it inert and short before it is shown, and word the
+//! parts that many messages share.
 
 use std::borrow::Cow;
 
@@ -13,22 +16,23 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 fn escape(text: &str, keep: fn(char) -> bool) -> Cow<'_, str> {
-    let unsafe_char = |c: char| {
-        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        (c.is_control() || reorders) && !keep(c)
-    };
-    if !text.contains(unsafe_char) {
+    if !text.contains(|c| is_active(c) && !keep(c)) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        if unsafe_char(c) {
+        if is_active(c) && !keep(c) {
             escaped.extend(c.escape_default());
         } else {
             escaped.push(c);
         }
     }
     Cow::Owned(escaped)
+}
+
+/// Whether a terminal or an editor would act on it: a control, a line break or a change of direction.
+fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The first `limit` characters, with an ellipsis where more follow.
@@ -78,8 +82,10 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// FNV-1a, which unlike the standard hasher is the same in every release.
 pub fn stable_hash(text: &str) -> u64 {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, step);
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in text.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
     hash ^ (hash >> 32)
 }
 

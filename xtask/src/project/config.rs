@@ -1,4 +1,7 @@
 //! `hookproof.yaml`.
+//!
+//! [`Config`] has a field for each key, and its comments are the text of the editor schema. Reading
+//! refuses unknown keys, and paths that would lead out of a world.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::files;
+use crate::process::TMP;
 use crate::yaml::{Error, Node, field_names};
 
 /// The newest format that this release reads. A file without `version` is version 1.
@@ -30,8 +34,11 @@ pub struct Config {
     pub include: Vec<String>,
     /// Project or ~/ paths that are seen at the same place in the world, and not copied.
     pub link: Vec<String>,
-    /// Like `link`, and hooks may write there.
+    /// Like `link`, and hooks may write there. `/tmp` gives each scenario an empty one of its own.
     pub writable: Vec<String>,
+    /// Whether `writable` named `/tmp`, which is taken out of it.
+    #[serde(skip)]
+    pub own_tmp: bool,
     /// Destination in the world: source in the project.
     pub place: BTreeMap<String, String>,
     /// Shell run once per run, in the real project, unconfined.
@@ -48,6 +55,8 @@ pub struct Config {
     pub sandbox: SandboxChoice,
     /// Where worlds are built. Default: hookproof under the user's cache folder.
     pub work_dir: Option<String>,
+    /// The most that is kept in `work_dir` between runs, in MiB. 0 keeps nothing.
+    pub cache_mb: u64,
     /// Findings of `drill` and `audit` that are accepted, each with its reason.
     pub waive: Vec<Waiver>,
     /// How long hooks may take before `audit` reports them.
@@ -65,6 +74,7 @@ impl Default for Config {
             include: Vec::new(),
             link: Vec::new(),
             writable: Vec::new(),
+            own_tmp: false,
             place: BTreeMap::new(),
             prepare: None,
             path: Vec::new(),
@@ -73,12 +83,14 @@ impl Default for Config {
             redact: Vec::new(),
             sandbox: SandboxChoice::Auto,
             work_dir: None,
+            cache_mb: 2048,
             waive: Vec::new(),
             budget: Budget::default(),
         }
     }
 }
 
+/// Whether hooks are confined.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum SandboxChoice {
@@ -90,6 +102,7 @@ pub enum SandboxChoice {
     Off,
 }
 
+/// One replacement in snapshots and recordings.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Redaction {
@@ -103,6 +116,7 @@ pub struct Redaction {
 }
 
 impl Redaction {
+    /// Makes the replacement at every match.
     pub fn apply(&self, text: &mut String) {
         let replacement = regex::NoExpand(&self.replacement);
         if let std::borrow::Cow::Owned(new) = self.regex.replace_all(text, replacement) {
@@ -150,6 +164,7 @@ impl Default for Budget {
 }
 
 impl Config {
+    /// Reads the file's tree. An empty file gives the defaults.
     pub(super) fn read(root: &Node) -> Result<Self, Error> {
         if root.is_null() {
             return Ok(Self::default());
@@ -171,25 +186,62 @@ impl Config {
             }
         }
 
-        let items = |key| root.get(key).into_iter().flat_map(Node::items);
-        let places = || root.get("place").into_iter().flat_map(Node::entries);
-        let in_project = ["plugins", "only", "include"].into_iter().flat_map(items);
-        for node in in_project.chain(places().map(|(_, source)| source)) {
-            check_path(node, false)?;
-        }
-        let in_home = ["link", "writable"].into_iter().flat_map(items);
-        for node in in_home.chain(places().map(|(destination, _)| destination)) {
-            check_path(node, true)?;
-        }
-        items("waive").try_for_each(check_waiver)?;
+        check_paths(root)?;
+        root.items_of("waive").iter().try_for_each(check_waiver)?;
+        config.own_tmp = config.writable.iter().any(|path| is_tmp(path));
+        config.writable.retain(|path| !is_tmp(path));
         Ok(config)
     }
 
     /// Whether the whole project is placed elsewhere, as a dotfiles repository is.
     pub fn places_everything(&self) -> bool {
-        let is_root = |source: &String| files::normalize(Path::new(source)) == Path::new("");
-        self.place.values().any(is_root)
+        (self.place.values()).any(|source| files::normalize(Path::new(source)) == Path::new(""))
     }
+
+    /// `cache_mb`, in bytes.
+    pub fn cache_bytes(&self) -> u64 {
+        self.cache_mb.saturating_mul(1 << 20)
+    }
+}
+
+fn is_tmp(path: &str) -> bool {
+    Path::new(path) == Path::new(TMP)
+}
+
+/// Where the paths under a key may lie.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Project,
+    ProjectOrHome,
+}
+
+fn check_paths(root: &Node) -> Result<(), Error> {
+    for key in ["plugins", "only", "include"] {
+        for path in root.items_of(key) {
+            check_path(path, Reach::Project)?;
+        }
+    }
+    for (destination, source) in root.entries_of("place") {
+        check_path(source, Reach::Project)?;
+        check_path(destination, Reach::ProjectOrHome)?;
+    }
+    for path in root.items_of("link") {
+        check_path(path, Reach::ProjectOrHome)?;
+    }
+    root.items_of("writable")
+        .iter()
+        .try_for_each(check_writable)
+}
+
+fn check_writable(node: &Node) -> Result<(), Error> {
+    let path = node.text().unwrap_or_default();
+    if is_tmp(path) {
+        return Ok(());
+    }
+    check_path(node, Reach::ProjectOrHome).map_err(|error| match Path::new(path).starts_with(TMP) {
+        true => error.help("name `/tmp` itself: each scenario then has an empty one of its own"),
+        false => error,
+    })
 }
 
 /// Empty text is in every finding, and an empty reason is none.
@@ -205,7 +257,8 @@ fn check_waiver(waiver: &Node) -> Result<(), Error> {
     Ok(())
 }
 
-fn check_path(node: &Node, home_too: bool) -> Result<(), Error> {
+fn check_path(node: &Node, reach: Reach) -> Result<(), Error> {
+    let home_too = reach == Reach::ProjectOrHome;
     let path = node.text().unwrap_or_default();
     let in_home = path.strip_prefix("~/");
     if files::stays_inside(Path::new(in_home.unwrap_or(path))) && (home_too || in_home.is_none()) {

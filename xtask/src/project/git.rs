@@ -82,6 +82,10 @@ pub fn isolate() {
             }
             // Hashing each object again on every read would double the cost of building a world.
             git2::opts::strict_hash_verification(false);
+            // By default, every pack that was read stays open and mapped.
+            drop(git2::opts::set_mwindow_size(16 << 20));
+            drop(git2::opts::set_mwindow_mapped_limit(48 << 20));
+            drop(git2::opts::set_mwindow_file_limit(32));
             // `safe.directory` went with that configuration. libgit2 runs nothing that a
             // repository names.
             drop(git2::opts::set_verify_owner_validation(false));

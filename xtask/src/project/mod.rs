@@ -5,12 +5,14 @@
 
 mod config;
 pub mod git;
+mod passed;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 pub use config::{Budget, Config, Redaction, SandboxChoice, Waiver};
+pub use passed::PassedValues;
 
 use crate::files;
 use crate::yaml::Source;

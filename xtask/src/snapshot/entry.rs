@@ -1,4 +1,7 @@
 //! The text that stands for one scenario in a snapshot.
+//!
+//! [`render`] writes the verdicts, what each hook said and which files changed, with dates and
+//! whatever `redact` names replaced, so that the text is the same in every run.
 
 use std::fmt::Write;
 use std::sync::LazyLock;
@@ -53,19 +56,17 @@ pub fn render(outcome: &Outcome, redactions: &[Redaction]) -> String {
 }
 
 fn render_step(entry: &mut String, step: &StepOutcome, redactions: &[Redaction]) {
-    let steady = |text: &str| steady(text, redactions);
-    let line = |text: &str| text::one_line(&steady(text)).into_owned();
     _ = match (step.by, &step.decider) {
         (Some(layer), Some(decider)) => writeln!(
             entry,
             "verdict: {} by {layer} {}",
             step.verdict,
-            line(decider)
+            steady_line(decider, redactions)
         ),
         _ => writeln!(entry, "verdict: {}", step.verdict),
     };
     for hook in step.hooks.iter().filter(|hook| !is_silent(hook)) {
-        _ = writeln!(entry, "hook: {}", line(&hook.command));
+        _ = writeln!(entry, "hook: {}", steady_line(&hook.command, redactions));
         _ = writeln!(
             entry,
             "  exit: {}",
@@ -73,7 +74,7 @@ fn render_step(entry: &mut String, step: &StepOutcome, redactions: &[Redaction])
         );
         match hook.json.clone() {
             Some(mut json) => {
-                crate::json::rewrite_strings(&mut json, &|text| *text = steady(text));
+                crate::json::rewrite_strings(&mut json, &|text| *text = steady(text, redactions));
                 json.sort_all_objects();
                 let mut json = format!("{json:#}");
                 // A pattern may be meant for a number, or for a key with its value.
@@ -82,14 +83,14 @@ fn render_step(entry: &mut String, step: &StepOutcome, redactions: &[Redaction])
                     .for_each(|redaction| redaction.apply(&mut json));
                 block(entry, "json", &json);
             }
-            None => block(entry, "stdout", &steady(&hook.stdout)),
+            None => block(entry, "stdout", &steady(&hook.stdout, redactions)),
         }
         if hook.exit != Some(0) {
-            block(entry, "stderr", &steady(&hook.stderr));
+            block(entry, "stderr", &steady(&hook.stderr, redactions));
         }
     }
     for path in &step.changed_in_project {
-        _ = writeln!(entry, "changed: {}", line(path));
+        _ = writeln!(entry, "changed: {}", steady_line(path, redactions));
     }
 }
 
@@ -106,6 +107,11 @@ fn block(entry: &mut String, key: &str, text: &str) {
     }
 }
 
+fn steady_line(text: &str, redactions: &[Redaction]) -> String {
+    text::one_line(&steady(text, redactions)).into_owned()
+}
+
+/// The text, less what differs from run to run.
 fn steady(text: &str, redactions: &[Redaction]) -> String {
     let mut text = text.to_owned();
     redactions

@@ -1,4 +1,7 @@
 //! A snapshot file in insta's format, as a list of named entries.
+//!
+//! The folder may hold the snapshots of other tools too. [`is_foreign`] tells those apart, and
+//! [`SnapshotFile`] neither reads nor replaces one.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,6 +13,7 @@ use crate::{files, text};
 
 const HEADING: &str = "# ";
 
+/// The snapshots of one scenario file.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SnapshotFile {
     /// The scenario file that it belongs to.
@@ -23,16 +27,38 @@ pub fn pending_path(path: &Path) -> PathBuf {
     path.with_added_extension("new")
 }
 
-/// Whether the file's header names a scenario file. Other tools may share the folder.
+/// Whether the file's header names a scenario file.
 pub fn is_ours(path: &Path) -> bool {
-    let text = fs::read_to_string(path).unwrap_or_default();
-    let source = text
-        .lines()
-        .nth(1)
-        .and_then(|line| line.strip_prefix("source: "));
-    source.is_some_and(|source| {
-        crate::scenario::is_scenario_file(Path::new(source.trim_matches('"')))
-    })
+    source_of(path).is_some_and(|source| crate::scenario::is_scenario_file(Path::new(&source)))
+}
+
+/// Whether something is there that hookproof did not write.
+pub fn is_foreign(path: &Path) -> bool {
+    let has_content = fs::metadata(path).is_ok_and(|meta| !meta.is_file() || meta.len() > 0);
+    has_content && !is_ours(path)
+}
+
+/// What the header gives as the source.
+fn source_of(path: &Path) -> Option<String> {
+    let bytes = files::read_limited(path, u64::MAX).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut header = text.lines().skip(1).take_while(|line| *line != "---");
+    let source = header.find_map(|line| line.strip_prefix("source: "))?;
+    Some(source.trim().trim_matches(['"', '\'']).into())
+}
+
+fn unreadable(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!(
+        "cannot read the snapshot {}: {cause}. Restore it from git, or delete it and run again",
+        path.display()
+    )
+}
+
+fn in_the_way(path: &Path) -> anyhow::Error {
+    anyhow!(
+        "{} is not one of hookproof's snapshots, so it was left as it is. Set `snapshots` in hookproof.yaml to a folder of their own, or rename the scenario file",
+        path.display()
+    )
 }
 
 impl SnapshotFile {
@@ -41,44 +67,41 @@ impl SnapshotFile {
         if !path.exists() {
             return Ok(None);
         }
-        let fix = "Restore it from git, or delete it and run again";
-        let unreadable = |cause: &dyn std::fmt::Display| {
-            anyhow!(
-                "cannot read the snapshot {}: {cause}. {fix}",
-                path.display()
-            )
-        };
-        // insta would take any other start for its legacy format, and skip the first entry.
-        let mut start = [0; 3];
-        let opened =
-            fs::File::open(path).and_then(|mut file| std::io::Read::read(&mut file, &mut start));
-        match (opened, &start) {
-            (Err(error), _) => return Err(unreadable(&error)),
-            (Ok(_), b"---") => {}
-            (Ok(_), [0xEF, 0xBB, 0xBF] | [0xFF, 0xFE, _] | [0xFE, 0xFF, _]) => {
-                return Err(unreadable(&"it starts with a byte order mark (BOM)"));
-            }
-            (Ok(_), _) => return Err(unreadable(&"it does not start with `---`")),
+        if source_of(path).is_some() && !is_ours(path) {
+            return Err(in_the_way(path));
         }
-        let snapshot = insta::Snapshot::from_file(path).map_err(|error| unreadable(&error))?;
+        // insta would take any other start for its legacy format, and skip the first entry.
+        let bytes = files::read_limited(path, u64::MAX).map_err(|it| unreadable(path, it))?;
+        match bytes[..] {
+            [b'-', b'-', b'-', ..] => {}
+            [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
+                return Err(unreadable(path, "it starts with a byte order mark (BOM)"));
+            }
+            _ => return Err(unreadable(path, "it does not start with `---`")),
+        }
+        let snapshot = insta::Snapshot::from_file(path).map_err(|error| unreadable(path, error))?;
         let body = snapshot
             .as_text()
-            .ok_or_else(|| unreadable(&"it is not text"))?
+            .ok_or_else(|| unreadable(path, "it is not text"))?
             .to_string();
         Ok(Some(Self {
             source: snapshot.metadata().source().unwrap_or_default().into(),
-            entries: parse_entries(&body).map_err(|error| unreadable(&error))?,
+            entries: parse_entries(&body).map_err(|error| unreadable(path, error))?,
         }))
     }
 
     /// Writes the file, or removes it if it has no entry.
     pub fn write(&self, path: &Path) -> Result<()> {
-        match self.entries.is_empty() {
-            true => Ok(files::remove_all(path)?),
-            false => files::write_atomic(path, self.render()),
+        if self.entries.is_empty() {
+            return discard(path);
         }
+        if is_foreign(path) {
+            return Err(in_the_way(path));
+        }
+        files::write_atomic(path, self.render())
     }
 
+    /// The file's text.
     pub fn render(&self) -> String {
         let plain = self
             .source
@@ -95,6 +118,14 @@ impl SnapshotFile {
             .map(|(name, entry)| format!("{HEADING}{name}\n{entry}"))
             .collect();
         format!("---\nsource: {source}\n---\n{}", entries.join("\n"))
+    }
+}
+
+/// Removes a snapshot file, unless it is another tool's.
+pub fn discard(path: &Path) -> Result<()> {
+    match is_foreign(path) {
+        true => Ok(()),
+        false => Ok(files::remove_all(path)?),
     }
 }
 
@@ -136,7 +167,7 @@ mod tests {
             let step = StepOutcome { hooks: vec![hook], changed_in_project: vec![text.clone()], ..StepOutcome::default() };
             let entry = crate::snapshot::entry::render(&Outcome { steps: vec![step], ..Outcome::default() }, &[]);
             let name = text::one_line(format!("x{text}").trim()).into_owned();
-            let file = SnapshotFile { source: format!("scenarios/{name}.yaml"), entries: [(name, entry)].into() };
+            let file = SnapshotFile { source: format!("scenarios/{name}a.yaml"), entries: [(name, entry)].into() };
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("a.snap");
             fs::write(&path, file.render()).unwrap();

@@ -1,4 +1,7 @@
 //! Compares outcomes with stored snapshots, and proposes or accepts changes.
+//!
+//! [`Snapshots::check`] goes through the files. Each scenario file has one snapshot file, with an
+//! [`entry`] for each scenario, and changes that nobody has accepted yet are [`pending`].
 
 pub mod entry;
 mod file;
@@ -11,15 +14,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::outcome::{Advice, Failure, FailureKind, Outcome, Status};
-use crate::project::Project;
+use crate::project::{PassedValues, Project};
 use crate::scenario::{Scenario, Suite};
-use crate::{files, text};
+use crate::text;
 use file::{SnapshotFile, pending_path};
 
+/// What a run may write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     /// Write what is new and expected; propose all other changes.
     Propose,
+    /// Write every change.
     Accept,
     /// Write nothing; every difference fails.
     Ci,
@@ -34,6 +39,7 @@ pub enum Coverage {
     Filtered,
 }
 
+/// What a check did, counted in entries.
 #[derive(Debug, Default)]
 pub struct Summary {
     pub written: usize,
@@ -42,6 +48,7 @@ pub struct Summary {
     pub stale: Vec<Advice>,
 }
 
+/// A project's snapshots, as one run treats them.
 pub struct Snapshots<'a> {
     pub project: &'a Project,
     pub mode: Mode,
@@ -93,7 +100,10 @@ impl Snapshots<'_> {
         played: Vec<(&Scenario, &mut Outcome)>,
         summary: &mut Summary,
     ) -> Result<()> {
-        let stored = SnapshotFile::read(path)?.unwrap_or_default();
+        let on_disk = SnapshotFile::read(path)?.unwrap_or_default();
+        // An older release wrote such values out. Its entries still match, and are mended.
+        let (mut stored, passed) = (on_disk.clone(), PassedValues::of(&self.project.config));
+        stored.entries.values_mut().for_each(|it| passed.hide(it));
         let mut kept = SnapshotFile {
             source: suite
                 .map_or(&stored.source, |suite| &suite.name.file)
@@ -158,24 +168,18 @@ impl Snapshots<'_> {
             return Ok(());
         }
 
-        let write = |mut file: SnapshotFile, path: &Path| {
-            file.entries.sort_by_cached_key(|name, _| {
-                order.get(name.as_str()).copied().unwrap_or(usize::MAX)
-            });
-            file.write(path)
-        };
         proposed.retain(|name, entry| {
             order.contains_key(name.as_str()) && kept.entries.get(name) != Some(entry)
         });
         if proposed.is_empty() {
-            files::remove_all(&pending_path(path))?;
+            file::discard(&pending_path(path))?;
         } else {
             let mut pending = kept.clone();
             pending.entries.extend(proposed);
-            write(pending, &pending_path(path))?;
+            write_in_order(pending, &order, &pending_path(path))?;
         }
-        if kept.entries != stored.entries {
-            write(kept, path)?;
+        if kept.entries != on_disk.entries {
+            write_in_order(kept, &order, path)?;
         }
         Ok(())
     }
@@ -216,6 +220,12 @@ impl Snapshots<'_> {
             "restore the scenario, or remove the entry with `hookproof test-hooks --accept`",
         )
     }
+}
+
+/// Writes the entries in the order of their scenarios, and those that have none last.
+fn write_in_order(mut file: SnapshotFile, order: &HashMap<&str, usize>, path: &Path) -> Result<()> {
+    (file.entries).sort_by_cached_key(|name, _| order.get(name.as_str()).unwrap_or(&usize::MAX));
+    file.write(path)
 }
 
 fn folder(project: &Project) -> PathBuf {

@@ -1,13 +1,15 @@
 //! Proposed changes, entry by entry, for `review`.
+//!
+//! A run leaves them in a `.snap.new` file beside the snapshot. Each [`Change`] is settled by itself.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::file::{SnapshotFile, is_ours, pending_path};
-use crate::files;
+use super::file::{SnapshotFile, discard, is_ours, pending_path};
 use crate::project::Project;
 
+/// One entry that differs between a snapshot and its pending file.
 #[derive(Debug)]
 pub struct Change {
     /// The scenario's id.
@@ -19,6 +21,7 @@ pub struct Change {
     snapshot: PathBuf,
 }
 
+/// All that wait in the project, in the order of their files.
 pub fn list(project: &Project) -> Result<Vec<Change>> {
     let folder = super::folder(project);
     let mut changes = Vec::new();
@@ -72,7 +75,7 @@ impl Change {
             .iter()
             .all(|(name, entry)| stored.entries.get(name) == Some(entry))
         {
-            true => Ok(files::remove_all(&path)?),
+            true => discard(&path),
             false => pending.write(&path),
         }
     }

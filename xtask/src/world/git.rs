@@ -1,4 +1,6 @@
-//! The world's repository, its origin and its worktrees, made with git2.
+//! The world's repository and its origin, made with git2.
+//!
+//! Every commit has one author and one date, so equal trees give equal ids in every run.
 
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
@@ -9,15 +11,17 @@ use git2::{IndexEntry, IndexTime, Oid, Repository, RepositoryInitOptions, Signat
 
 pub use crate::project::git::isolate;
 
-use super::Seed;
 use super::content::{Content, EPOCH, Entry, epoch};
 use super::layout::{PERSONAL_SETTINGS, WORKTREES};
 
+/// The bare repository that stands for the remote, in the world.
 pub(super) const ORIGIN: &str = "origin.git";
+/// The message of the commit that holds the project.
 pub(super) const FIRST_MESSAGE: &str = "Initial commit\n";
 const MAIN: &str = "refs/heads/main";
 const REMOTE_MAIN: &str = "refs/remotes/origin/main";
 
+/// Who made every commit, and when.
 pub(super) fn author() -> Result<Signature<'static>> {
     Ok(Signature::new(
         "Dev",
@@ -26,18 +30,28 @@ pub(super) fn author() -> Result<Signature<'static>> {
     )?)
 }
 
-/// `mode` is a file's; None stands for a symlink.
-pub(super) fn index_entry(path: &Path, id: Oid, size: usize, mode: Option<u32>) -> IndexEntry {
+/// Whether the path is, or lies in, a `.git`.
+pub(super) fn is_internal(path: &Path) -> bool {
+    path.iter().any(|part| part == ".git")
+}
+
+/// The mode that git records. `mode` is a file's; None stands for a symlink.
+pub(super) fn tree_mode(mode: Option<u32>) -> u32 {
+    match mode {
+        None => 0o120_000,
+        Some(mode) if mode & 0o100 != 0 => 0o100_755,
+        Some(_) => 0o100_644,
+    }
+}
+
+/// The entry of a file that has the old date. `mode` is as for [`tree_mode`].
+pub(super) fn index_entry(path: &Path, id: Oid, size: u64, mode: Option<u32>) -> IndexEntry {
     IndexEntry {
         ctime: IndexTime::new(0, 0),
         mtime: IndexTime::new(EPOCH.cast_signed(), 0),
         dev: 0,
         ino: 0,
-        mode: match mode {
-            None => 0o120_000,
-            Some(mode) if mode & 0o100 != 0 => 0o100_755,
-            Some(_) => 0o100_644,
-        },
+        mode: tree_mode(mode),
         uid: 0,
         gid: 0,
         file_size: size as u32,
@@ -54,34 +68,32 @@ fn init_options() -> Result<RepositoryInitOptions> {
     Ok(options)
 }
 
+/// Creates an empty bare repository.
 pub(super) fn init_bare(path: &Path) -> Result<Repository> {
     Repository::init_opts(path, init_options()?.bare(true))
         .with_context(|| format!("cannot create a repository in {}", path.display()))
 }
 
-/// Makes `project`, whose files are in place, a clean checkout of the seed's commit.
-pub(super) fn init(seed: &Seed, project: &Path, origin: &Path) -> Result<()> {
+/// Makes `project`, whose files are in place, a clean checkout of a commit of the repository
+/// `store`. Git is told not to see the `excluded` paths.
+pub(super) fn init(
+    project: &Path,
+    origin: &Path,
+    store: &Path,
+    commit: Oid,
+    excluded: &[PathBuf],
+) -> Result<()> {
     let git = project.join(".git");
     Repository::init_opts(
         project,
         init_options()?.origin_url(&origin.to_string_lossy())?,
     )?;
     init_bare(origin)?;
-    let borrow = |borrower: &Path, lenders: &[&Path]| {
-        let lines: String = lenders
-            .iter()
-            .map(|lender| format!("{}/objects\n", lender.display()))
-            .collect();
-        fs::write(borrower.join("objects/info/alternates"), lines)
-    };
-    borrow(&git, &[&seed.store])?;
+    borrow(&git, &[store])?;
     // Origin needs the commits that a scenario's `files` make.
-    borrow(origin, &[&seed.store, &git])?;
-    fs::copy(seed.store.join("index"), git.join("index"))?;
-    let excluded = seed
-        .excluded
-        .iter()
-        .map(|path| format!("/{}\n", path.display()));
+    borrow(origin, &[store, &git])?;
+    fs::copy(store.join("index"), git.join("index"))?;
+    let excluded = excluded.iter().map(|path| format!("/{}\n", path.display()));
     let always = format!("{PERSONAL_SETTINGS}\n{WORKTREES}/\n");
     fs::write(
         git.join("info/exclude"),
@@ -95,9 +107,16 @@ pub(super) fn init(seed: &Seed, project: &Path, origin: &Path) -> Result<()> {
     config.set_bool("core.trustctime", false)?;
     config.set_str("branch.main.remote", "origin")?;
     config.set_str("branch.main.merge", MAIN)?;
-    publish(&repository, origin, seed.commit)?;
+    publish(&repository, origin, commit)?;
     repository.reference_symbolic("refs/remotes/origin/HEAD", REMOTE_MAIN, true, "clone")?;
     Ok(())
+}
+
+/// Lets one repository read the objects of others.
+fn borrow(borrower: &Path, lenders: &[&Path]) -> std::io::Result<()> {
+    let lines = (lenders.iter()).flat_map(|it| [it.as_os_str().as_bytes(), b"/objects\n"]);
+    let lines: Vec<&[u8]> = lines.collect();
+    fs::write(borrower.join("objects/info/alternates"), lines.concat())
 }
 
 /// Points main at the commit, here and on origin.
@@ -142,7 +161,7 @@ pub(super) fn commit(project: &Path, paths: &[PathBuf], origin: Option<&Path>) -
         index.add(&index_entry(
             path,
             repository.blob(&bytes)?,
-            bytes.len(),
+            bytes.len() as u64,
             mode,
         ))?;
     }
@@ -178,26 +197,6 @@ pub(super) fn switch(project: &Path, branch: &str) -> Result<()> {
     let repository = Repository::open(project)?;
     repository.branch(branch, &repository.head()?.peel_to_commit()?, false)?;
     Ok(repository.set_head(&format!("refs/heads/{branch}"))?)
-}
-
-/// Adds a linked worktree on `branch`, which is made at `base` unless it exists.
-pub(super) fn add_worktree(project: &Path, path: &Path, branch: &str, base: &str) -> Result<()> {
-    let repository = Repository::open(project)?;
-    let branch = match repository.find_branch(branch, git2::BranchType::Local) {
-        Ok(branch) => branch,
-        Err(_) => repository.branch(
-            branch,
-            &repository.revparse_single(base)?.peel_to_commit()?,
-            false,
-        )?,
-    };
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    repository.worktree(
-        &name,
-        path,
-        Some(git2::WorktreeAddOptions::new().reference(Some(branch.get()))),
-    )?;
-    Ok(())
 }
 
 /// Those of `paths`, relative to the checkout, that git does not ignore or tracks all the same.

@@ -6,6 +6,10 @@
 //! <world>/tmp/              TMPDIR
 //! <world>/stubs/            in front of PATH
 //! ```
+//!
+//! A [`Seed`] is read from the real project once per run, in a [`RunDir`]. Each [`World`] is built
+//! from it, has a scenario's files laid over it, and is reset. Of a large project, the seed's store
+//! and the worlds are kept for the next run.
 
 mod content;
 pub mod git;
@@ -13,10 +17,18 @@ pub mod layout;
 pub mod listing;
 mod overlay;
 mod pack;
+#[cfg(test)]
+mod properties;
+mod record;
 mod run_dir;
+mod seal;
 mod seed;
+mod stamp;
+mod stock;
+mod store;
 mod tracker;
 mod watch;
+mod worktree;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +40,8 @@ pub use run_dir::RunDir;
 pub use seed::Seed;
 pub use tracker::Deviations;
 
+use crate::process::{Enclosure, Jail, Policy, Sandbox};
+use crate::{files, text};
 use content::{Entry, Tree};
 use layout::Plugin;
 use tracker::Tracker;
@@ -38,10 +52,20 @@ const GITCONFIG: &str =
 /// What cannot be laid over an existing world, since it is part of every path.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Shape {
+    /// The name of the project's folder.
     pub folder: String,
+    /// The name of the folder that plugins are installed from.
     pub marketplace: String,
 }
 
+impl Shape {
+    /// The same for equal shapes, in every run.
+    fn key(&self) -> u64 {
+        text::stable_hash(&format!("{}/{}", self.folder, self.marketplace))
+    }
+}
+
+/// One throwaway HOME with its repository. All its paths are absolute.
 pub struct World {
     pub root: PathBuf,
     pub home: PathBuf,
@@ -52,6 +76,8 @@ pub struct World {
 }
 
 impl World {
+    /// Builds one at `root`, an unused path, from a kept world where there is one.
+    ///
     /// `host_folder` gives, for HOME and the project, a folder that every session writes in. As a
     /// part of the world it need not be made and removed for each scenario.
     pub fn build(
@@ -62,36 +88,28 @@ impl World {
     ) -> Result<Self> {
         let home = Path::new("home");
         let project = home.join(&shape.folder);
-        let mut tree = Tree::default();
-        for folder in [Path::new("tmp"), Path::new("stubs"), &project] {
+        let mut tree = seed.plan.project.moved_to(&project);
+        for folder in ["tmp", "stubs"] {
             tree.insert(folder.into(), Entry::Folder);
         }
         if let Some(folder) = host_folder(&root.join(home), &root.join(&project)) {
             tree.insert(folder.strip_prefix(&root)?.into(), Entry::Folder);
         }
         tree.insert(home.join(".gitconfig"), Entry::text(GITCONFIG));
-        tree.graft(home, &seed.home, Path::new(""));
-        tree.graft(&project, &seed.project, Path::new(""));
-        for source in &seed.plugins {
+        tree.graft(home, &seed.plan.home, Path::new(""));
+        for source in &seed.plan.plugins {
             let install = Plugin::installed(home, &shape.marketplace, source);
             tree.insert(install.data, Entry::Folder);
-            tree.graft(&install.root, &seed.project, source);
+            tree.graft(&install.root, &seed.plan.project, source);
         }
-
-        let build = || -> Result<Tracker> {
-            let mut tracker = Tracker::create(root.clone(), tree, seed.clone())?;
-            git::init(seed, &root.join(&project), &root.join(git::ORIGIN))?;
-            tracker.adopt(&project.join(".git"))?;
-            tracker.adopt(Path::new(git::ORIGIN))?;
-            Ok(tracker)
-        };
+        let tracker = Self::write_out(seed, &root, &shape, tree).with_context(|| {
+            format!(
+                "cannot build a world in {} (check the free space, or set `work_dir`)",
+                root.display()
+            )
+        })?;
         Ok(Self {
-            tracker: build().with_context(|| {
-                format!(
-                    "cannot build a world in {} (check the free space, or set `work_dir`)",
-                    root.display()
-                )
-            })?,
+            tracker,
             home: root.join(home),
             project: root.join(project),
             root,
@@ -100,10 +118,59 @@ impl World {
         })
     }
 
+    /// Puts the tree on disk, and makes its project a repository.
+    fn write_out(seed: &Seed, root: &Path, shape: &Shape, tree: Tree) -> Result<Tracker> {
+        let earlier = seed.stock.take_spare(shape.key(), root);
+        let (store, has_outlets) = (seed.store.clone(), !seed.writable.is_empty());
+        let mut tracker = Tracker::build(root.into(), tree, store, earlier, has_outlets)?;
+        let project = Path::new("home").join(&shape.folder);
+        let (checkout, origin) = (root.join(&project), root.join(git::ORIGIN));
+        let store = &seed.store;
+        git::init(
+            &checkout,
+            &origin,
+            &store.path,
+            store.commit,
+            &seed.plan.excluded,
+        )?;
+        tracker.adopt(&[project.join(".git"), git::ORIGIN.into()])?;
+        Ok(tracker)
+    }
+
+    /// Takes it off the disk: into the stock if that is kept, and else for good.
+    pub fn retire(self) {
+        let stock = &self.seed.stock;
+        if stock.is_kept()
+            && let Ok(inventory) = self.tracker.into_inventory()
+        {
+            drop(stock.put_spare(self.shape.key(), &self.root, &inventory));
+        }
+        // The run's folder is removed at the end, with anything that is left here.
+        drop(files::remove_all(&self.root));
+    }
+
+    /// A jail whose programs can write only here and to `writable`. `tools` are further real
+    /// paths that they need, such as the folders of PATH.
+    pub fn jail(&self, sandbox: Sandbox, network: bool, tools: &[PathBuf]) -> Result<Jail> {
+        let (plan, root) = (&self.seed.plan, std::slice::from_ref(&self.root));
+        let writable = [root, &self.seed.writable].concat();
+        let scratch = if network { "online" } else { "offline" };
+        Jail::start(Enclosure {
+            sandbox,
+            policy: Policy { writable, network },
+            world: self.root.clone(),
+            scratch: self.root.with_extension(scratch),
+            own_tmp: plan.own_tmp,
+            read_only: [&plan.read_only, tools].concat(),
+        })
+    }
+
+    /// The hooks' TMPDIR.
     pub fn tmp(&self) -> PathBuf {
         self.root.join("tmp")
     }
 
+    /// The folder of scripts that stand in for programs.
     pub fn stubs(&self) -> PathBuf {
         self.root.join("stubs")
     }
@@ -120,13 +187,8 @@ impl World {
 
     /// The files in HOME that were made, changed or removed since `before`, leaving out `.git`.
     pub fn changed_since(&mut self, before: &Deviations) -> Vec<PathBuf> {
-        let is_visible =
-            |path: &PathBuf| path.starts_with("home") && !path.iter().any(|part| part == ".git");
-        let changed = self
-            .tracker
-            .changed_since(before)
-            .into_iter()
-            .filter(is_visible);
+        let changed = self.tracker.changed_since(before).into_iter();
+        let changed = changed.filter(|path| path.starts_with("home") && !git::is_internal(path));
         changed.map(|path| self.root.join(path)).collect()
     }
 }

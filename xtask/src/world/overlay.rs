@@ -1,4 +1,6 @@
 //! Lays a scenario's own state over a world.
+//!
+//! These writes are not confined, so each first makes sure that no link leads it out of the world.
 
 use std::fs;
 use std::io::Write;
@@ -8,9 +10,9 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 
-use super::content::{Entry, create_file};
+use super::content::{Entry, create_file, epoch, permissions};
 use super::layout::{self, PLUGIN_HOOKS, Plugin, WORKTREES};
-use super::{World, git};
+use super::{World, git, worktree};
 use crate::files;
 use crate::scenario::{FileSpec, Files, Placeholders};
 
@@ -20,6 +22,7 @@ impl World {
         files::resolve(path).starts_with(&self.root)
     }
 
+    /// Makes a folder, with those above it.
     pub fn make_folder(&self, path: &Path) -> Result<()> {
         ensure!(
             self.contains(path),
@@ -41,6 +44,7 @@ impl World {
         Ok(files::remove_all(path)?)
     }
 
+    /// Puts a new file in place of whatever is at the path.
     pub fn write(&self, path: &Path, text: &str, executable: bool) -> Result<()> {
         self.clear(path)?;
         let mode = if executable { 0o755 } else { 0o644 };
@@ -60,19 +64,12 @@ impl World {
 
     /// Appends to a file. Pass `trusted` only while no hook or `setup` can have put a link above it.
     pub fn append(&self, path: &Path, text: &str, trusted: bool) -> Result<()> {
-        let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
-        let open = || {
-            fs::File::options()
-                .append(true)
-                .create(true)
-                .custom_flags(flags)
-                .open(path)
-        };
-        let mut file = match trusted.then(open) {
+        let mut file = match trusted.then(|| open_to_append(path)) {
             Some(Ok(file)) => file,
-            _ => self
-                .make_folder(path.parent().unwrap_or(path))
-                .and_then(|()| Ok(open()?))?,
+            _ => {
+                self.make_folder(path.parent().unwrap_or(path))?;
+                open_to_append(path)?
+            }
         };
         file.write_all(text.as_bytes())
             .with_context(|| format!("cannot write {}", path.display()))
@@ -85,7 +82,8 @@ impl World {
         files: &Files,
         names: &Placeholders,
     ) -> Result<Vec<PathBuf>> {
-        let write = |(path, spec): (&String, &FileSpec)| {
+        let mut written = Vec::new();
+        for (path, spec) in files.iter() {
             let path = files::absolute(&names.fill(path), base, &self.home);
             match spec {
                 FileSpec::Text(text) => self.write(&path, &names.fill(text), false)?,
@@ -94,28 +92,27 @@ impl World {
                 }
                 FileSpec::Absent { .. } if fs::symlink_metadata(&path).is_err() => {}
                 FileSpec::Absent { .. } => self.clear(&path)?,
-                FileSpec::Symlink { symlink } => {
-                    // git2 writes there unconfined, and follows links.
-                    let in_git = path.iter().any(|part| part == ".git")
-                        && !path
-                            .parent()
-                            .is_some_and(|folder| folder.ends_with(".git/hooks"));
-                    ensure!(
-                        !in_git,
-                        "a link at {} could lead git out of the throwaway world",
-                        path.display()
-                    );
-                    self.clear(&path)?;
-                    let target = names.fill(symlink);
-                    let target = target
-                        .strip_prefix("~/")
-                        .map_or(PathBuf::from(&target), |rest| self.home.join(rest));
-                    std::os::unix::fs::symlink(target, &path)?;
-                }
+                FileSpec::Symlink { symlink } => self.write_link(&path, &names.fill(symlink))?,
             }
-            Ok(path)
+            written.push(path);
+        }
+        Ok(written)
+    }
+
+    fn write_link(&self, path: &Path, target: &str) -> Result<()> {
+        // git2 writes there unconfined, and follows links.
+        let is_git_hook = path.parent().is_some_and(|it| it.ends_with(".git/hooks"));
+        ensure!(
+            is_git_hook || !git::is_internal(path),
+            "a link at {} could lead git out of the throwaway world",
+            path.display()
+        );
+        self.clear(path)?;
+        let target = match target.strip_prefix("~/") {
+            Some(rest) => self.home.join(rest),
+            None => target.into(),
         };
-        files.iter().map(write).collect()
+        Ok(std::os::unix::fs::symlink(target, path)?)
     }
 
     /// Commits written files: into the first commit if `pushed`, and else on top of HEAD.
@@ -124,7 +121,7 @@ impl World {
             .iter()
             .filter_map(|path| path.strip_prefix(&self.project).ok());
         let paths: Vec<PathBuf> = in_project
-            .filter(|path| !path.iter().any(|part| part == ".git"))
+            .filter(|path| !git::is_internal(path))
             .map(Into::into)
             .collect();
         if paths.is_empty() {
@@ -135,6 +132,7 @@ impl World {
             .context("cannot commit the scenario's files")
     }
 
+    /// Checks out a new branch in the main checkout.
     pub fn switch(&self, branch: &str) -> Result<()> {
         git::switch(&self.project, branch)
             .with_context(|| format!("cannot check out the branch {branch}"))
@@ -147,28 +145,30 @@ impl World {
         roots: Option<&[String]>,
         written: &[PathBuf],
     ) -> Result<Vec<Plugin>> {
-        let mut sources = self.seed.plugins.clone();
+        let mut sources = self.seed.plan.plugins.clone();
         if let Some(roots) = roots {
             sources = self.plugin_folders(roots)?;
-        } else if self.seed.finds_own_plugin && written.contains(&self.project.join(PLUGIN_HOOKS)) {
+        } else if self.seed.plan.finds_own_plugin
+            && written.contains(&self.project.join(PLUGIN_HOOKS))
+        {
             sources = vec![PathBuf::new()];
         }
-        let install = |source: PathBuf| {
-            let plugin = Plugin::installed(&self.home, &self.shape.marketplace, &source);
-            let folder = self.project.join(&source);
-            if !self.seed.plugins.contains(&source) {
-                self.copy(&folder, &plugin.root)?;
-                self.make_folder(&plugin.data)?;
-            }
-            for inner in written
-                .iter()
-                .filter_map(|path| path.strip_prefix(&folder).ok())
-            {
-                self.copy(&folder.join(inner), &plugin.root.join(inner))?;
-            }
-            Ok(plugin)
-        };
-        sources.into_iter().map(install).collect()
+        (sources.iter())
+            .map(|source| self.install_plugin(source, written))
+            .collect()
+    }
+
+    fn install_plugin(&self, source: &PathBuf, written: &[PathBuf]) -> Result<Plugin> {
+        let plugin = Plugin::installed(&self.home, &self.shape.marketplace, source);
+        let folder = self.project.join(source);
+        if !self.seed.plan.plugins.contains(source) {
+            self.copy(&folder, &plugin.root)?;
+            self.make_folder(&plugin.data)?;
+        }
+        for inner in written.iter().flat_map(|path| path.strip_prefix(&folder)) {
+            self.copy(&folder.join(inner), &plugin.root.join(inner))?;
+        }
+        Ok(plugin)
     }
 
     fn plugin_folders(&self, patterns: &[String]) -> Result<Vec<PathBuf>> {
@@ -210,7 +210,10 @@ impl World {
             .flatten()
         {
             let target: PathBuf = to.iter().chain(found.path().strip_prefix(from)?).collect();
-            if let Some(entry) = Entry::read(found.path())? {
+            if found.file_type().is_file() {
+                let (content, mode) = (fs::File::open(found.path())?, found.metadata()?);
+                create_file(&target, content, permissions(&mode), epoch())?;
+            } else if let Some(entry) = Entry::read(found.path())? {
                 entry.create(&target, &self.seed.store)?;
             }
         }
@@ -223,7 +226,7 @@ impl World {
         let path = self.project.join(layout::worktree(name));
         self.make_folder(&folder)?;
         let base = if from_head { "HEAD" } else { "origin/HEAD" };
-        git::add_worktree(&self.project, &path, branch, base)
+        worktree::add(&self.seed, &self.project, &path, branch, base)
             .with_context(|| format!("cannot add a worktree on {branch}"))?;
 
         let (wanted, _) = ignore::gitignore::Gitignore::new(self.project.join(".worktreeinclude"));
@@ -246,4 +249,13 @@ impl World {
         }
         Ok(path)
     }
+}
+
+/// Neither follows a link nor waits on a pipe.
+fn open_to_append(path: &Path) -> std::io::Result<fs::File> {
+    fs::File::options()
+        .append(true)
+        .create(true)
+        .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+        .open(path)
 }

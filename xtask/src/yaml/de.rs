@@ -15,6 +15,7 @@ use super::{Error, Node, Value};
 use crate::text;
 
 impl Node {
+    /// Reads a typed value. An error points at the innermost node that caused it.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, Error> {
         T::deserialize(self).map_err(|error| error.at(self))
     }
@@ -190,14 +191,17 @@ pub trait Shape: Sized {
     /// The accepted forms, to follow "expected".
     const FORMS: &'static str;
 
+    /// Reads the form of text.
     fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {
         Err(E::invalid_type(de::Unexpected::Str(text), &Self::FORMS))
     }
 
+    /// Reads the form of a list.
     fn from_list<'de, D: Deserializer<'de>>(_list: D) -> Result<Self, D::Error> {
         Err(de::Error::invalid_type(de::Unexpected::Seq, &Self::FORMS))
     }
 
+    /// Reads the form of a map.
     fn from_map<'de, D: Deserializer<'de>>(_map: D) -> Result<Self, D::Error> {
         Err(de::Error::invalid_type(de::Unexpected::Map, &Self::FORMS))
     }
@@ -207,6 +211,7 @@ pub trait Shape: Sized {
 pub struct Either<T>(PhantomData<T>);
 
 impl<T: Shape> Either<T> {
+    /// Hands the value to the method of `T` for its form.
     pub fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
         deserializer.deserialize_str(Self(PhantomData))
     }

@@ -1,4 +1,6 @@
 //! Builds the tree from the parser's events, within fixed limits.
+//!
+//! [`parse`] gives the root [`Node`]. Aliases and `<<` are resolved here, so readers never see them.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -12,13 +14,17 @@ const MAX_DEPTH: usize = 64;
 const MAX_ALIAS_BYTES: usize = 64 << 20;
 const NODE_COST: usize = 64;
 
+/// A value, and where it stands.
 #[derive(Debug, Clone)]
 pub struct Node {
     pub value: Value,
+    /// Byte offsets into the source.
     pub span: Range<usize>,
+    /// From 1.
     pub line: usize,
 }
 
+/// What a node holds. A map keeps its order, as pairs of a key and a value.
 #[derive(Debug, Clone)]
 pub enum Value {
     /// `plain` is set when it is unquoted, and so may also be read as a number, boolean or null.
@@ -31,6 +37,7 @@ pub enum Value {
 }
 
 impl Node {
+    /// A scalar as it was written.
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Scalar { text, .. } => Some(text),
@@ -38,11 +45,13 @@ impl Node {
         }
     }
 
+    /// Whether it is empty, `~` or `null`, without quotes.
     pub fn is_null(&self) -> bool {
         matches!(&self.value, Value::Scalar { text, plain: true }
             if matches!(text.as_str(), "" | "~" | "null"))
     }
 
+    /// The items of a list; none for anything else.
     pub fn items(&self) -> &[Node] {
         match &self.value {
             Value::List(items) => items,
@@ -50,6 +59,7 @@ impl Node {
         }
     }
 
+    /// The entries of a map; none for anything else.
     pub fn entries(&self) -> &[(Node, Node)] {
         match &self.value {
             Value::Map(entries) => entries,
@@ -62,6 +72,17 @@ impl Node {
         self.entries().iter().find(|(k, _)| k.text() == Some(key))
     }
 
+    /// The items of the list under a key; none where there is no such list.
+    pub fn items_of(&self, key: &str) -> &[Node] {
+        self.get(key).map_or(&[], Node::items)
+    }
+
+    /// The entries of the map under a key; none where there is no such map.
+    pub fn entries_of(&self, key: &str) -> &[(Node, Node)] {
+        self.get(key).map_or(&[], Node::entries)
+    }
+
+    /// The value under a key.
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|(_, value)| value)
     }
@@ -77,20 +98,26 @@ impl Node {
 
     /// This map, with only the named keys.
     pub fn select(&self, keys: &[&str]) -> Node {
-        let wanted = |(key, _): &&(Node, Node)| key.text().is_some_and(|key| keys.contains(&key));
-        self.with_entries(self.entries().iter().filter(wanted).cloned().collect())
+        let entries = self.entries().iter();
+        let wanted = entries.filter(|(key, _)| key.text().is_some_and(|key| keys.contains(&key)));
+        self.with_entries(wanted.cloned().collect())
     }
 
-    /// The cost of a copy, and the depth.
-    fn measure(&self) -> (usize, usize) {
-        let children = self.items().iter();
-        let children = children.chain(self.entries().iter().flat_map(|(k, v)| [k, v]));
+    fn children(&self) -> impl Iterator<Item = &Node> {
+        let in_map = self.entries().iter().flat_map(|(key, value)| [key, value]);
+        self.items().iter().chain(in_map)
+    }
+
+    /// About how many bytes a copy takes.
+    fn cost(&self) -> usize {
         let own = NODE_COST + self.text().map_or(0, str::len);
-        children
-            .map(Node::measure)
-            .fold((own, 0), |(cost, depth), child| {
-                (cost + child.0, depth.max(child.1 + 1))
-            })
+        own + self.children().map(Node::cost).sum::<usize>()
+    }
+
+    /// How many levels lie under it.
+    fn depth(&self) -> usize {
+        let depths = self.children().map(|child| child.depth() + 1);
+        depths.max().unwrap_or_default()
     }
 }
 
@@ -119,10 +146,9 @@ pub fn parse(source: &str) -> Result<Node, Error> {
 
 /// Names what text commonly brings along when it is pasted from a web page or a chat.
 fn syntax_help(source: &str) -> &'static str {
-    let opens = |start| source.lines().any(|line| line.starts_with(start));
-    if opens("```") {
+    if has_line_starting(source, "```") {
         "remove the Markdown fences (```)"
-    } else if source.contains(":\u{a0}") || opens("\u{a0}") {
+    } else if source.contains(":\u{a0}") || has_line_starting(source, "\u{a0}") {
         "replace the no-break spaces (U+00A0) with ordinary ones"
     } else if source
         .lines()
@@ -134,10 +160,22 @@ fn syntax_help(source: &str) -> &'static str {
     }
 }
 
+fn has_line_starting(source: &str, start: &str) -> bool {
+    source.lines().any(|line| line.starts_with(start))
+}
+
+/// A list or a map that is being filled.
+struct Open {
+    node: Node,
+    /// 0 for none.
+    anchor: usize,
+    children: Vec<Node>,
+}
+
 #[derive(Default)]
 struct Builder {
-    /// The collections being filled: each with its anchor and its children so far.
-    open: Vec<(Node, usize, Vec<Node>)>,
+    /// The innermost comes last.
+    open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     alias_bytes: usize,
     root: Option<Node>,
@@ -169,11 +207,20 @@ impl Builder {
             }
             Event::SequenceStart { .. } | Event::MappingStart { .. } => {
                 self.check_depth(1, &node)?;
-                self.open.push((node, anchor, Vec::new()));
+                self.open.push(Open {
+                    node,
+                    anchor,
+                    children: Vec::new(),
+                });
                 Ok(())
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some((mut node, anchor, mut children)) = self.open.pop() else {
+                let Some(Open {
+                    mut node,
+                    anchor,
+                    mut children,
+                }) = self.open.pop()
+                else {
                     return Ok(());
                 };
                 children.shrink_to_fit();
@@ -187,7 +234,7 @@ impl Builder {
                 let target = self.anchors.get(&anchor_id).cloned();
                 let target = target
                     .ok_or_else(|| Error::new("an alias may not contain itself").at(&node))?;
-                self.check_depth(target.measure().1, &node)?;
+                self.check_depth(target.depth(), &node)?;
                 self.charge(&target, &node)?;
                 node.value = target.value;
                 self.add(node, 0)
@@ -204,7 +251,7 @@ impl Builder {
     }
 
     fn charge(&mut self, copy: &Node, at: &Node) -> Result<(), Error> {
-        self.alias_bytes += copy.measure().0;
+        self.alias_bytes += copy.cost();
         if self.alias_bytes > MAX_ALIAS_BYTES {
             let limit = MAX_ALIAS_BYTES >> 20;
             return Err(
@@ -222,7 +269,7 @@ impl Builder {
             self.anchors.insert(anchor, node.clone());
         }
         match self.open.last_mut() {
-            Some((_, _, children)) => children.push(node),
+            Some(parent) => parent.children.push(node),
             None if node.is_null() => {}
             None if self.root.is_none() => self.root = Some(node),
             None => {
