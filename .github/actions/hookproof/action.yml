@@ -1,5 +1,5 @@
 name: hookproof
-description: Tests Claude Code hooks, and fails a pull request that weakens them. Check out with fetch-depth 0 first.
+description: Tests coding-agent hooks, and fails a pull request that weakens them. Check out with fetch-depth 0 and submodules first.
 
 inputs:
   project:
@@ -12,10 +12,10 @@ inputs:
     description: Whether to compare with the base after testing.
     default: 'true'
   base:
-    description: The revision to compare with. By default, the base of the pull request or merge group.
+    description: The revision to compare with. By default, the base of the pull request or merge group. A push has none.
     default: ''
   label:
-    description: The pull-request label that allows a weaker guard.
+    description: The pull-request label that allows a weaker guard, in the commit that it is given on.
     default: weaker-hooks-ok
 
 runs:
@@ -30,7 +30,7 @@ runs:
         printf 'folder=%s\nhash=%s\n' "$PWD" "${hash%% *}" >>"$GITHUB_OUTPUT"
         echo "$HOME/.hookproof/bin" >>"$GITHUB_PATH"
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ~/.hookproof
         key: hookproof-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -43,7 +43,7 @@ runs:
         rustup toolchain install stable --profile minimal
         cargo +stable install --locked --root ~/.hookproof --path "$SOURCE" --target-dir "$RUNNER_TEMP/hookproof"
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ~/.hookproof
         key: ${{ steps.cache.outputs.cache-primary-key }}
@@ -56,18 +56,40 @@ runs:
         SANDBOX: ${{ inputs.sandbox }}
       run: hookproof test-hooks --project "$PROJECT" --ci --sandbox "$SANDBOX"
 
+    # The label allows only the commit that it was given on. That run leaves a note in the cache, for later
+    # runs on the same commit.
+    - name: Recall whether the label was given on this commit
+      if: ${{ !cancelled() && contains(github.event.pull_request.labels.*.name, inputs.label) }}
+      uses: actions/cache@v5
+      with:
+        path: ${{ runner.temp }}/hookproof-allowed
+        key: hookproof-allowed-${{ inputs.label }}-${{ github.base_ref }}-${{ github.event.pull_request.head.sha }}
+
     - name: Compare with the base
-      if: ${{ !cancelled() && steps.test.outcome != 'skipped' && inputs.diff != 'false' }}
+      if: ${{ !cancelled() && steps.test.outcome != 'skipped' && inputs.diff != 'false' && (inputs.base || github.event_name != 'push') }}
       shell: bash
       env:
         PROJECT: ${{ inputs.project }}
         SANDBOX: ${{ inputs.sandbox }}
-        BASE: ${{ inputs.base || github.event.merge_group.base_sha || (github.base_ref && format('origin/{0}', github.base_ref)) }}
-        # A merge queue has no labels, and each pull request in it has passed this check already.
-        ALLOW: ${{ (github.event_name == 'merge_group' || contains(github.event.pull_request.labels.*.name, inputs.label)) && '--allow-weaker' || '' }}
+        LABEL: ${{ inputs.label }}
+        BASE: ${{ inputs.base || github.event.merge_group.base_sha }}
+        LABELLED: ${{ contains(github.event.pull_request.labels.*.name, inputs.label) }}
+        JUST_LABELLED: ${{ github.event.action == 'labeled' && github.event.label.name == inputs.label }}
       run: |
-        if [[ -z $BASE ]]; then
-          echo "::error::This event has no base to compare with. Set the input base, or set diff to false"
+        base=${BASE:-${GITHUB_BASE_REF:+refs/remotes/origin/$GITHUB_BASE_REF}}
+        if [[ -z $base ]]; then
+          echo "::error::The event $GITHUB_EVENT_NAME has no base to compare with. Name one, or leave the comparison out"
           exit 1
         fi
-        hookproof diff "$BASE" --project "$PROJECT" --ci --sandbox "$SANDBOX" ${ALLOW:+"$ALLOW"}
+        compare=(hookproof diff "$base" --project "$PROJECT" --ci --sandbox "$SANDBOX")
+        allowed=$RUNNER_TEMP/hookproof-allowed
+        if [[ $JUST_LABELLED == true ]]; then
+          echo "$LABEL" >"$allowed"
+        fi
+        # A merge queue has no labels, and each pull request in it has passed this check already.
+        if [[ $GITHUB_EVENT_NAME == merge_group || (-f $allowed && $(<"$allowed") == "$LABEL") ]]; then
+          compare+=(--allow-weaker)
+        elif [[ $LABELLED == true ]]; then
+          echo "::notice::The label $LABEL was not given on this commit. To allow it too, remove the label and add it again"
+        fi
+        "${compare[@]}"

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Exit;
 use super::context::{self, Context};
 use crate::hosts;
-use crate::init::{self, Pack, Plan};
+use crate::init::{self, Pack, Plan, Source};
 use crate::report::{self, style::BOLD, style::paint};
 use crate::scenario::{Moment, When};
 use crate::text;
@@ -21,6 +21,10 @@ pub struct Args {
     /// Also write a GitHub workflow that can be a required check
     #[arg(long)]
     github: bool,
+    /// Where the workflow installs hookproof from: a git repository as URL#REVISION, or a release
+    /// archive as URL#sha256=CHECKSUM [default: where this binary came from]
+    #[arg(long, value_name = "SOURCE", requires = "github")]
+    from: Option<Source>,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
@@ -28,7 +32,13 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let mut packs = args.packs.clone();
     packs.sort();
     packs.dedup();
-    let plan = init::plan(&project, hosts::DEFAULT, &packs, args.github)?;
+    let plan = init::plan(
+        &project,
+        hosts::DEFAULT,
+        &packs,
+        args.github,
+        args.from.as_ref(),
+    )?;
     let (mut written, mut kept) = (Vec::new(), Vec::new());
     for file in &plan.files {
         let list = if file.create(&project.root)? {
@@ -105,13 +115,6 @@ fn next_steps(plan: &Plan, packs: &[Pack], project_flag: &str) -> Vec<String> {
             })
         ),
     });
-    if let Some(workflow) = &plan.workflow {
-        steps.push(format!(
-            "Set HOOKPROOF_GIT and HOOKPROOF_REV in {}. hookproof has no public\n\
-             address yet, so the URL there is a placeholder.",
-            workflow.display()
-        ));
-    }
     steps.push("Commit these files, with the snapshots that a passing run writes.".into());
     if plan.workflow.is_some() {
         steps.push(

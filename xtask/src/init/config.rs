@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::quoted;
+use super::quote::quoted;
 use super::survey::{LINKABLE, Survey};
 use crate::host::Host;
 use crate::project::{Config, Project};

@@ -1,6 +1,7 @@
 //! What `init` writes into a project that has hooks and no tests for them.
 
 mod config;
+mod quote;
 mod starter;
 mod survey;
 mod workflow;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 use crate::host::Host;
 use crate::project::{CONFIG_FILE, CONFIG_FILES, Project};
 use survey::Survey;
+pub use workflow::Source;
 
 /// Ready-made scenarios for a common policy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -87,7 +89,13 @@ impl NewFile {
 }
 
 /// Reads the project, and runs nothing of it.
-pub fn plan(project: &Project, host: &dyn Host, packs: &[Pack], github: bool) -> Result<Plan> {
+pub fn plan(
+    project: &Project,
+    host: &dyn Host,
+    packs: &[Pack],
+    github: bool,
+    source: Option<&Source>,
+) -> Result<Plan> {
     let survey = Survey::take(project, host)?;
     let existing = (CONFIG_FILES.into_iter()).find(|name| project.root.join(name).exists());
     let config = match existing {
@@ -117,10 +125,12 @@ pub fn plan(project: &Project, host: &dyn Host, packs: &[Pack], github: bool) ->
     for (name, text) in packs.iter().map(|pack| pack.file()) {
         add(scenario_file(name), text.into());
     }
-    let workflow = github.then(|| workflow::render(&project.root, &config));
-    let workflow = workflow.map(|(path, text)| add(path, text));
-
+    let workflow = github.then(|| workflow::render(&project.root, &config, &survey, source));
     let mut warnings = survey.warnings;
+    let workflow = workflow.map(|workflow| {
+        warnings.extend(workflow.warning);
+        add(workflow.path, workflow.text)
+    });
     warnings.extend(unreached.iter().map(|handler| {
         format!(
             "{}: no starter scenario reaches the {} handler {}. Write one that does",
@@ -135,15 +145,4 @@ pub fn plan(project: &Project, host: &dyn Host, packs: &[Pack], github: bool) ->
         workflow,
         warnings,
     })
-}
-
-/// YAML reads a JSON string as the same text.
-fn quoted(text: &str) -> String {
-    let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic() || ".~".contains(c))
-        && text.len() > 5
-        && (text.chars()).all(|c| c.is_ascii_alphanumeric() || "_-./~".contains(c));
-    match is_plain {
-        true => text.to_owned(),
-        false => serde_json::Value::from(text).to_string(),
-    }
 }

@@ -44,6 +44,8 @@ pub struct Survey {
     pub ignored: BTreeSet<PathBuf>,
     /// Every word in the handlers' commands and scripts.
     pub words: BTreeSet<String>,
+    /// The files that handlers name, from the project where they lie in it.
+    pub scripts: BTreeSet<PathBuf>,
     pub warnings: Vec<String>,
 }
 
@@ -102,7 +104,7 @@ impl Survey {
                 .map(|problem| problem.diagnosis().advice.to_string()),
         );
 
-        let mut words = BTreeSet::new();
+        let (mut words, mut named) = (BTreeSet::new(), BTreeSet::new());
         let mut needed: BTreeSet<PathBuf> = (setup.rules.iter().map(|rule| &rule.origin))
             .chain(setup.handlers.iter().map(|handler| &handler.origin))
             .map(|origin| PathBuf::from(&origin.file))
@@ -114,8 +116,9 @@ impl Survey {
                 let split = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
                 words.extend(split.map(str::to_owned));
             }
-            needed.extend(scripts.iter().map(|script| PathBuf::from(&script.name)));
+            named.extend(scripts.iter().map(|script| PathBuf::from(&script.name)));
         }
+        needed.extend(named.iter().cloned());
         let is_installed =
             |path: &Path| LINKABLE.iter().any(|(folder, _)| path.starts_with(folder));
         needed.retain(|path| {
@@ -136,6 +139,7 @@ impl Survey {
             user_folder,
             ignored: needed,
             words,
+            scripts: named,
             warnings,
         })
     }

@@ -5,15 +5,21 @@ on:
   pull_request:
     types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   merge_group:
+  # A pull request can read the cache of the default branch, but not that of another pull request.
+  push:
+    branches: [main]
 
 permissions:
   contents: read
 
 env:
-  # SET THESE TWO: the git repository that hookproof is built from, and a tag or commit in it.
-  # hookproof has no public address yet, so the URL is a placeholder.
-  HOOKPROOF_GIT: https://github.com/OWNER/hookproof
-  HOOKPROOF_REV: v0.1.0
+  # Where hookproof is installed from: a git repository as URL#TAG or URL#COMMIT, or a release archive
+  # for x86-64 Linux as URL#sha256=CHECKSUM.
+  HOOKPROOF_FROM: https://github.com/OWNER/hookproof#REVISION
+  # The pull-request label that allows a weaker guard.
+  LABEL: weaker-hooks-ok
+  PROJECT: .
+  SANDBOX: require
 
 jobs:
   hooks:
@@ -22,29 +28,39 @@ jobs:
     timeout-minutes: 30
     defaults:
       run:
+        shell: bash
         working-directory: .
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # `diff` needs the merge base
+          submodules: recursive
           persist-credentials: false
 
       - id: cache
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.hookproof
-          key: hookproof-${{ runner.os }}-${{ runner.arch }}-${{ env.HOOKPROOF_GIT }}-${{ env.HOOKPROOF_REV }}
-      - name: Build hookproof
+          key: hookproof-${{ runner.os }}-${{ runner.arch }}-${{ env.HOOKPROOF_FROM }}
+      - name: Install hookproof
         if: steps.cache.outputs.cache-hit != 'true'
         run: |
-          if [[ $HOOKPROOF_GIT == */OWNER/* ]]; then
-            echo "::error::Set HOOKPROOF_GIT and HOOKPROOF_REV in this workflow"
+          address=${HOOKPROOF_FROM%#*} pin=${HOOKPROOF_FROM##*#}
+          if [[ $address == */OWNER/* || $HOOKPROOF_FROM != *'#'* ]]; then
+            echo "::error::Set HOOKPROOF_FROM in this workflow"
             exit 1
+          elif [[ $pin == sha256=* ]]; then
+            archive=$RUNNER_TEMP/hookproof.tar.gz
+            curl --fail --silent --show-error --location --retry 3 --output "$archive" "$address"
+            echo "${pin#sha256=}  $archive" | shasum -a 256 --check
+            mkdir -p ~/.hookproof/bin
+            tar -xzf "$archive" -C ~/.hookproof/bin --strip-components 1
+          else
+            rustup toolchain install stable --profile minimal
+            cargo +stable install --locked --root ~/.hookproof --git "$address" --rev "$pin" hookproof
           fi
-          rustup toolchain install stable --profile minimal
-          cargo +stable install --locked --root ~/.hookproof --git "$HOOKPROOF_GIT" --rev "$HOOKPROOF_REV" hookproof
       - if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ~/.hookproof
           key: ${{ steps.cache.outputs.cache-primary-key }}
@@ -54,12 +70,38 @@ jobs:
 
       - name: Test the hooks
         id: test
-        run: hookproof test-hooks --project . --ci --sandbox require
+        run: hookproof test-hooks --project "$PROJECT" --ci --sandbox "$SANDBOX"
 
-      - name: Compare with the base (the label weaker-hooks-ok allows a weaker guard)
-        if: ${{ !cancelled() && steps.test.outcome != 'skipped' }}
+      # The label allows only the commit that it was given on. That run leaves a note in the cache, for later
+      # runs on the same commit.
+      - name: Recall whether the label was given on this commit
+        if: ${{ !cancelled() && contains(github.event.pull_request.labels.*.name, env.LABEL) }}
+        uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/hookproof-allowed
+          key: hookproof-allowed-${{ env.LABEL }}-${{ github.base_ref }}-${{ github.event.pull_request.head.sha }}
+
+      - name: Compare with the base
+        if: ${{ !cancelled() && steps.test.outcome != 'skipped' && github.event_name != 'push' }}
         env:
-          BASE: ${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
+          BASE: ${{ github.event.merge_group.base_sha }}
+          LABELLED: ${{ contains(github.event.pull_request.labels.*.name, env.LABEL) }}
+          JUST_LABELLED: ${{ github.event.action == 'labeled' && github.event.label.name == env.LABEL }}
+        run: |
+          base=${BASE:-${GITHUB_BASE_REF:+refs/remotes/origin/$GITHUB_BASE_REF}}
+          if [[ -z $base ]]; then
+            echo "::error::The event $GITHUB_EVENT_NAME has no base to compare with. Name one, or leave the comparison out"
+            exit 1
+          fi
+          compare=(hookproof diff "$base" --project "$PROJECT" --ci --sandbox "$SANDBOX")
+          allowed=$RUNNER_TEMP/hookproof-allowed
+          if [[ $JUST_LABELLED == true ]]; then
+            echo "$LABEL" >"$allowed"
+          fi
           # A merge queue has no labels, and each pull request in it has passed this check already.
-          ALLOW: ${{ (github.event_name == 'merge_group' || contains(github.event.pull_request.labels.*.name, 'weaker-hooks-ok')) && '--allow-weaker' || '' }}
-        run: hookproof diff "$BASE" --project . --ci --sandbox require ${ALLOW:+"$ALLOW"}
+          if [[ $GITHUB_EVENT_NAME == merge_group || (-f $allowed && $(<"$allowed") == "$LABEL") ]]; then
+            compare+=(--allow-weaker)
+          elif [[ $LABELLED == true ]]; then
+            echo "::notice::The label $LABEL was not given on this commit. To allow it too, remove the label and add it again"
+          fi
+          "${compare[@]}"

@@ -20,4 +20,5 @@ mod released;
 mod schema;
 mod snapshots;
 mod support;
+mod workflow;
 mod world;
