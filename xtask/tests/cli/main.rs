@@ -11,6 +11,7 @@ mod drill;
 mod expectations;
 mod explain;
 mod faults;
+mod guides;
 mod init;
 mod live;
 mod loading;
