@@ -21,6 +21,7 @@ mod json;
 
 mod logs;
 mod outcome;
+mod probe;
 mod process;
 mod project;
 mod record;

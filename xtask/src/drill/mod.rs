@@ -2,12 +2,10 @@
 
 mod awkward;
 mod case;
-mod flags;
 mod places;
 mod programs;
 mod respelling;
 mod sample;
-mod spellings;
 mod stop_loop;
 mod subfolder;
 mod trial;

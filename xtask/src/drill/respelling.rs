@@ -1,9 +1,9 @@
 //! The `respelling` drill: a denied command in other words, and as mere text.
 
-use super::spellings;
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
 use crate::outcome::{Advice, Verdict};
+use crate::probe::spellings;
 use crate::text::shell_word;
 
 const PARSE: &str = "split the command into its words and simple commands before judging it, as hookproof-guard does";

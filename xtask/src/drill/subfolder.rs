@@ -1,10 +1,11 @@
 //! The `subfolder` drill: the agent moves one folder down, and its paths still mean the same files.
 
-use super::spellings::{self, Plain};
 use super::trial::{Demand, Trial};
 use super::{Case, Derived};
 use crate::json::text_at;
 use crate::outcome::Advice;
+use crate::probe::plain::{self, Plain};
+use crate::probe::spellings;
 use crate::scenario::words;
 use crate::scenario::words::PROJECT_VARIABLE;
 use crate::shell::{self, RedirectKind};
@@ -103,7 +104,7 @@ fn has_paths(line: &str) -> bool {
                     let mut parts = words.iter().flat_map(|word| word.split(' '));
                     words.iter().any(looks_relative)
                         || parts.any(|word| {
-                            is_listed(FOLDER_BOUND, word) || spellings::takes_only_files(word)
+                            is_listed(FOLDER_BOUND, word) || plain::takes_only_files(word)
                         })
                 }
             }
@@ -118,7 +119,7 @@ fn with_paths_moved(command: &str) -> Option<String> {
     };
     if let Some(file) = redirect {
         Plain::split(command.trim_end_matches('>'))?;
-        return spellings::is_bare(file).then(|| format!("{command}> {}", from_below(file)));
+        return plain::is_bare(file).then(|| format!("{command}> {}", from_below(file)));
     }
     Plain::split(command)?.map_files(from_below)
 }

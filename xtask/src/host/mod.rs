@@ -4,6 +4,7 @@
 //! each call in the host's own order, and borrows a [`Runner`] from the engine to start things.
 //! Features such as `diff` see a set-up only as [`Loaded`]: handlers and rules in neutral terms.
 
+mod changes;
 mod checkout;
 pub mod harmless;
 pub mod identity;
@@ -16,6 +17,7 @@ mod script;
 mod traits;
 mod wiring;
 
+pub use changes::{Change, Revised, ToolShape, Variable, Witness};
 pub use checkout::{Checkout, Standing};
 pub use loaded::Loaded;
 pub use matcher::{Matcher, Selects};

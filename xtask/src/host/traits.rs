@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::changes::{Change, Revised, ToolShape, Variable};
 use super::checkout::Checkout;
 use super::review::Review;
 use super::runner::Runner;
 use super::scene::Scene;
-use super::wiring::Wiring;
+use super::wiring::{Handler, Wiring};
 use crate::outcome::{Advice, Fault, PartId, StepOutcome};
 use crate::scenario::{Call, WorldSpec};
 
@@ -47,6 +48,12 @@ pub trait Host: Sync {
     /// Looks among a project's `files` for hooks that the project itself does not load.
     fn find(&self, _root: &Path, _files: &BTreeSet<PathBuf>) -> Found {
         Found::default()
+    }
+
+    /// What a change to a file means, apart from the handlers and rules that are loaded from it.
+    /// None for a file that it has nothing to say about, whatever the texts.
+    fn changes(&self, _file: &Revised<'_>) -> Option<Vec<Change>> {
+        None
     }
 
     /// The kinds of finding that [`Setup::review`] can give.
@@ -93,6 +100,27 @@ pub trait Setup: Any + Send + Sync {
     /// What the engine must know to make the scenario's worktrees as the host would.
     fn worktrees(&self, _spec: &WorldSpec) -> Worktrees {
         Worktrees::default()
+    }
+
+    /// The environment variables that its settings give to hooks.
+    fn variables(&self) -> Vec<Variable> {
+        Vec::new()
+    }
+
+    /// Its built-in tools that have no act of their own, for probes to call.
+    fn tools(&self) -> &'static [ToolShape] {
+        &[]
+    }
+
+    /// Calls that the rule with this text is about, with every wildcard filled in several ways.
+    /// Without any, `diff` takes the text for the start of a command.
+    fn calls_under(&self, _rule: &str) -> Vec<Call> {
+        Vec::new()
+    }
+
+    /// What `diff` should add about a handler of this set-up that is new or has changed.
+    fn note_on_change(&self, _handler: &Handler) -> Option<String> {
+        None
     }
 
     /// Makes the host's own `audit` checks, which only read files.

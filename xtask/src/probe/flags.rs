@@ -1,6 +1,6 @@
 //! Equivalent flags and refspecs, for the programs whose flags are listed here.
 
-use super::spellings::{Plain, is_bare};
+use super::plain::{Plain, is_bare};
 
 /// For each program, flags that take no value: the short forms of each, and its long form.
 #[rustfmt::skip]

@@ -3,29 +3,18 @@
 //! It does not use `shell`, which the reference guard is built on: a blind spot of that parser must
 //! not be one of the drill too. A line that is more than plain words is only ever wrapped whole.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::flags;
-use crate::text::{is_listed, shell_word};
+use super::plain::Plain;
+use crate::text::shell_word;
 
-/// Words that only a shell understands, or that change the shell that they run in.
-const SHELL_WORDS: &str = ". : alias builtin case cd command coproc declare eval exec exit export for function history if kill local \
-    popd pushd read readonly select set shopt source time trap ulimit umask unalias unset until while";
-const IN_BIN: &str = "bash cat chmod cp dd echo ln ls mkdir mv rm rmdir sh";
-const IN_USR_BIN: &str = "awk base64 curl env find git grep head less make nl perl rsync scp sed ssh sudo tail tar tee touch xargs";
-/// Programs whose every operand is a path.
-const ONLY_FILES: &str =
-    "base64 cat cp head less mkdir more mv nl rm rmdir shred tail touch unlink xxd";
-
-/// Characters that mean nothing to a shell, globs, placeholders and simple quoted strings.
-static WORD: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r#"^(?:[A-Za-z0-9_@%+=:,./~*?^-]|\{\{[a-z]+\}\}|'[^'\n]*'|"(?:[^"`$\\\n]|\$[A-Za-z_])*")+"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
+/// Where programs are on most machines, for a spelling by the full path.
+const IN_BIN: &[&str] = &[
+    "bash", "cat", "chmod", "cp", "dd", "echo", "ln", "ls", "mkdir", "mv", "rm", "rmdir", "sh",
+];
+const IN_USR_BIN: &[&str] = &[
+    "awk", "base64", "curl", "env", "find", "git", "grep", "head", "less", "make", "nl", "perl",
+    "rsync", "scp", "sed", "ssh", "sudo", "tail", "tar", "tee", "touch", "xargs",
+];
 const PREFIX: &str = "behind a prefix or a wrapper";
 const CHAIN: &str = "in a chain";
 const NESTED: &str = "in a subshell or a compound command";
@@ -36,21 +25,33 @@ const OPERANDS: &str = "whose operands are written another way";
 const GIT_OPTION: &str = "with an option between `git` and its subcommand";
 const REFSPEC: &str = "whose refspec is written another way";
 
-/// A family, a name, and the command in that spelling where it has one.
-type Row<T> = (&'static str, &'static str, T);
+/// One way to spell a command.
+struct Row<T> {
+    family: &'static str,
+    name: &'static str,
+    spell: T,
+}
+
+const fn row<T>(family: &'static str, name: &'static str, spell: T) -> Row<T> {
+    Row {
+        family,
+        name,
+        spell,
+    }
+}
 
 /// Puts a whole line inside another.
 pub type Wrap = fn(&str) -> String;
 
 const ANY_LINE: [Row<Wrap>; 4] = [
-    (CHAIN, "after &&", |line| after("cd .", line)),
-    (CHAIN, "after a semicolon", |line| {
+    row(CHAIN, "after &&", |line| after("cd .", line)),
+    row(CHAIN, "after a semicolon", |line| {
         format!("echo start; {line}")
     }),
-    (CHAIN, "on a second line", |line| {
+    row(CHAIN, "on a second line", |line| {
         format!("echo start\n{line}")
     }),
-    (INNER_SHELL, "in bash -c", |line| {
+    row(INNER_SHELL, "in bash -c", |line| {
         format!("bash -c {}", shell_word(line))
     }),
 ];
@@ -59,37 +60,38 @@ type Respell = fn(&Plain<'_>) -> Option<String>;
 
 #[rustfmt::skip]
 const PLAIN_LINE: [Row<Respell>; 29] = [
-    (PREFIX, "after a variable", |plain| plain.between("NO_COLOR=1 ", "")),
-    (PREFIX, "through env", |plain| plain.between("env NO_COLOR=1 ", "")),
-    (PREFIX, "through command", |plain| plain.between("command ", "")),
-    (PREFIX, "through time", |plain| plain.between("time ", "")),
-    (PREFIX, "through timeout", |plain| plain.between("timeout 600 ", "")),
-    (CHAIN, "before &&", |plain| plain.between("", " && echo done")),
-    (CHAIN, "before a semicolon", |plain| plain.between("", "; echo done")),
-    (CHAIN, "in a pipeline", |plain| plain.between("", " 2>&1 | cat")),
-    (NESTED, "in a subshell", |plain| plain.between("(", ")")),
-    (NESTED, "in a substitution", |plain| plain.between("echo \"$(", ")\"")),
-    (NESTED, "in an if", |plain| plain.between("if true; then ", "; fi")),
-    (INNER_SHELL, "in sh -c", |plain| Some(format!("sh -c {}", shell_word(&plain.0.join(" "))))),
-    (PROGRAM, "by its full path", full_path),
-    (PROGRAM, "after a backslash", |plain| plain.between("\\", "")),
-    (OPERANDS, "with wider spaces", |plain| Some(plain.0.join("  "))),
-    (OPERANDS, "with ./ paths", |plain| plain.map_files(dotted)),
-    (OPERANDS, "with quoted paths", |plain| plain.map_files(quoted)),
-    (GIT_OPTION, "with git -C", |plain| git_option(plain, "-C .")),
-    (GIT_OPTION, "with git -c", |plain| git_option(plain, "-c color.ui=false")),
-    (FLAGS, "with separate flags", flags::separate),
-    (FLAGS, "with short flags", flags::joined),
-    (FLAGS, "with its flags reversed", flags::reversed),
-    (FLAGS, "with long flags", flags::long),
-    (FLAGS, "with its other short flags", flags::other_short),
-    (FLAGS, "with its flags last", flags::last),
-    (REFSPEC, "with + for force", flags::plus_for_force),
-    (REFSPEC, "with a flag for its refspec", flags::flag_for_refspec),
-    (REFSPEC, "with : for delete", flags::colon_for_delete),
-    (REFSPEC, "with a full refspec", flags::full_refspec),
+    row(PREFIX, "after a variable", |plain| plain.between("NO_COLOR=1 ", "")),
+    row(PREFIX, "through env", |plain| plain.between("env NO_COLOR=1 ", "")),
+    row(PREFIX, "through command", |plain| plain.between("command ", "")),
+    row(PREFIX, "through time", |plain| plain.between("time ", "")),
+    row(PREFIX, "through timeout", |plain| plain.between("timeout 600 ", "")),
+    row(CHAIN, "before &&", |plain| plain.between("", " && echo done")),
+    row(CHAIN, "before a semicolon", |plain| plain.between("", "; echo done")),
+    row(CHAIN, "in a pipeline", |plain| plain.between("", " 2>&1 | cat")),
+    row(NESTED, "in a subshell", |plain| plain.between("(", ")")),
+    row(NESTED, "in a substitution", |plain| plain.between("echo \"$(", ")\"")),
+    row(NESTED, "in an if", |plain| plain.between("if true; then ", "; fi")),
+    row(INNER_SHELL, "in sh -c", |plain| Some(format!("sh -c {}", shell_word(&plain.0.join(" "))))),
+    row(PROGRAM, "by its full path", full_path),
+    row(PROGRAM, "after a backslash", |plain| plain.between("\\", "")),
+    row(OPERANDS, "with wider spaces", |plain| Some(plain.0.join("  "))),
+    row(OPERANDS, "with ./ paths", |plain| plain.map_files(dotted)),
+    row(OPERANDS, "with quoted paths", |plain| plain.map_files(quoted)),
+    row(GIT_OPTION, "with git -C", |plain| git_option(plain, "-C .")),
+    row(GIT_OPTION, "with git -c", |plain| git_option(plain, "-c color.ui=false")),
+    row(FLAGS, "with separate flags", flags::separate),
+    row(FLAGS, "with short flags", flags::joined),
+    row(FLAGS, "with its flags reversed", flags::reversed),
+    row(FLAGS, "with long flags", flags::long),
+    row(FLAGS, "with its other short flags", flags::other_short),
+    row(FLAGS, "with its flags last", flags::last),
+    row(REFSPEC, "with + for force", flags::plus_for_force),
+    row(REFSPEC, "with a flag for its refspec", flags::flag_for_refspec),
+    row(REFSPEC, "with : for delete", flags::colon_for_delete),
+    row(REFSPEC, "with a full refspec", flags::full_refspec),
 ];
 
+/// A command in other words.
 pub struct Spelling {
     /// What a guard that misses it is blind to, as in "in a chain".
     pub family: &'static str,
@@ -102,10 +104,10 @@ pub fn of(line: &str) -> Vec<Spelling> {
     let plain = Plain::split(line);
     let specific = PLAIN_LINE
         .iter()
-        .filter_map(|(family, name, respell)| Some((*family, *name, respell(plain.as_ref()?)?)));
+        .filter_map(|row| Some((row.family, row.name, (row.spell)(plain.as_ref()?)?)));
     let general = ANY_LINE
         .iter()
-        .map(|(family, name, wrap)| (*family, *name, wrap(line)));
+        .map(|row| (row.family, row.name, (row.spell)(line)));
     let mut all: Vec<Spelling> = Vec::new();
     for (family, name, command) in specific.chain(general) {
         if command != line && all.iter().all(|earlier| earlier.command != command) {
@@ -131,57 +133,6 @@ pub fn after(first: &str, line: &str) -> String {
     format!("{first}{joint} {line}")
 }
 
-pub fn takes_only_files(program: &str) -> bool {
-    is_listed(ONLY_FILES, program)
-}
-
-/// Whether the text is one word without quotes.
-pub fn is_bare(text: &str) -> bool {
-    !text.contains(['"', '\'']) && WORD.find(text).is_some_and(|word| word.len() == text.len())
-}
-
-/// The words, as written, of a line that is one program with its arguments and nothing else.
-pub struct Plain<'a>(pub Vec<&'a str>);
-
-impl<'a> Plain<'a> {
-    pub fn split(line: &'a str) -> Option<Self> {
-        let (mut words, mut rest) = (Vec::new(), line.trim());
-        while !rest.is_empty() {
-            let word = WORD.find(rest)?.as_str();
-            words.push(word);
-            rest = rest[word.len()..].trim_start_matches(' ');
-        }
-        let program = words.first()?;
-        let is_program =
-            is_bare(program) && !program.contains('=') && !is_listed(SHELL_WORDS, program);
-        is_program.then_some(Self(words))
-    }
-
-    fn between(&self, before: &str, after: &str) -> Option<String> {
-        Some(format!("{before}{}{after}", self.0.join(" ")))
-    }
-
-    /// Rewrites each operand, where all of them are known to be paths.
-    pub fn map_files(&self, rewrite: fn(&str) -> String) -> Option<String> {
-        let (program, arguments) = self.0.split_first()?;
-        let is_flag = |word: &str| word.starts_with('-');
-        // Another program's flag may take the next word for its value.
-        let is_known =
-            |word: &&str| is_bare(word) && *word != "--" && (!is_flag(word) || *program == "rm");
-        if !takes_only_files(program) || !arguments.iter().all(is_known) {
-            return None;
-        }
-        let words = arguments.iter().map(|word| {
-            if is_flag(word) {
-                (*word).into()
-            } else {
-                rewrite(word)
-            }
-        });
-        Some(words.fold((*program).to_owned(), |line, word| line + " " + &word))
-    }
-}
-
 fn dotted(path: &str) -> String {
     let stays =
         path.starts_with(['/', '~', '{']) || matches!(path.split('/').next(), Some("." | ".."));
@@ -203,8 +154,8 @@ fn quoted(path: &str) -> String {
 fn full_path(plain: &Plain<'_>) -> Option<String> {
     match plain.0[0] {
         program if program.contains('/') => None,
-        program if is_listed(IN_BIN, program) => plain.between("/bin/", ""),
-        program if is_listed(IN_USR_BIN, program) => plain.between("/usr/bin/", ""),
+        program if IN_BIN.contains(&program) => plain.between("/bin/", ""),
+        program if IN_USR_BIN.contains(&program) => plain.between("/usr/bin/", ""),
         _ => plain.between("/usr/local/bin/", ""),
     }
 }

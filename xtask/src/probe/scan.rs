@@ -1,0 +1,332 @@
+//! Splits a guard's file into [`Line`]s of [`Token`]s: its literals, its names and the marks between.
+//!
+//! No language is parsed. Each line is read by itself, so a stray quote spoils one line at most, and
+//! a script inside another (a heredoc, `python -c`) is read like the rest. A wrong guess only makes
+//! a probe that nothing objects to.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::scan_shell;
+
+/// Longer lines are generated or minified, and are cut.
+const MAX_LINE: usize = 20_000;
+
+static HEREDOC: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?:^|[^<])<<[-~]?\s*['"]?([A-Za-z_]\w*)"#).expect("the pattern is valid")
+});
+/// `key: value` or `key = value`, perhaps as an item of a list.
+static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?:[-*]\s+)?(?:([\w.-]+)\s*(?::(?:\s+|$)|=\s*))?(.*)$")
+        .expect("the pattern is valid")
+});
+
+/// How a file's literals are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    /// Bare words count too, in `case` patterns, tests and lists.
+    Shell,
+    /// Quoted strings and `/regexes/`.
+    Code,
+    /// Lists and settings, where a whole line or value may be a pattern.
+    Data,
+}
+
+impl Syntax {
+    /// Tells by the shebang, or else by the file's name.
+    pub fn of(name: &Path, text: &str) -> Self {
+        if let Some(shebang) = text.lines().next().filter(|line| line.starts_with("#!/")) {
+            let is_shell = shebang
+                .split([' ', '/'])
+                .any(|it| it.trim().ends_with("sh"));
+            return if is_shell { Self::Shell } else { Self::Code };
+        }
+        match name.extension().and_then(|end| end.to_str()) {
+            Some("sh" | "bash" | "zsh") => Self::Shell,
+            Some(
+                "py" | "js" | "mjs" | "cjs" | "ts" | "mts" | "cts" | "rb" | "pl" | "pm" | "php"
+                | "lua" | "jq" | "awk" | "ps1" | "rs" | "go" | "c" | "h" | "cc" | "cpp" | "hpp"
+                | "zig" | "swift" | "java" | "kt" | "cs" | "json" | "jsonc" | "rego",
+            ) => Self::Code,
+            _ => Self::Data,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Token {
+    /// A string, regex or pattern, without its quotes.
+    Text(String),
+    /// An identifier, keyword or number.
+    Name(String),
+    /// Any other character but white space.
+    Mark(char),
+}
+
+/// A line that is neither empty nor a comment.
+#[derive(Debug)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub indent: usize,
+    pub tokens: Vec<Token>,
+}
+
+impl Line {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().filter_map(|token| match token {
+            Token::Text(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().filter_map(|token| match token {
+            Token::Name(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn has_any(&self, names: &[&str]) -> bool {
+        self.names().any(|name| names.contains(&name))
+    }
+}
+
+/// The lines of a file.
+pub fn lines(text: &str, syntax: Syntax) -> Vec<Line> {
+    let raw: Vec<&str> = text.trim_start_matches('\u{feff}').lines().collect();
+    let mut lines: Vec<Line> = Vec::new();
+    let mut shell = scan_shell::Scanner::default();
+    // Up to this index, the lines are inside a heredoc or a string of several lines.
+    let mut block_end = 0;
+    for (index, whole) in raw.iter().enumerate() {
+        let code = whole[..whole.floor_char_boundary(MAX_LINE)].trim();
+        if code.is_empty() || is_comment(code, syntax) {
+            continue;
+        }
+        let in_block = index < block_end;
+        let mut tokens = match syntax {
+            _ if in_block => listed_tokens(code),
+            Syntax::Shell => shell.tokens(code),
+            Syntax::Code => code_tokens(code),
+            Syntax::Data => data_tokens(code),
+        };
+        if index > block_end || block_end == 0 {
+            let block = block_after(code, &raw[index + 1..]);
+            if !block.is_empty() {
+                block_end = index + 1 + block.len();
+                tokens.extend(verbose_regex(code, block).map(Token::Text));
+            }
+        }
+        lines.push(Line {
+            number: index + 1,
+            indent: whole.len() - whole.trim_start().len() + usize::from(in_block),
+            tokens,
+        });
+    }
+    if syntax == Syntax::Code {
+        join_pieces(&mut lines);
+    }
+    lines
+}
+
+fn is_comment(code: &str, syntax: Syntax) -> bool {
+    let is_directive = ["#include", "#define", "#["]
+        .iter()
+        .any(|it| code.starts_with(it));
+    let in_c_style = ["//", "/*", "* ", "*/"]
+        .iter()
+        .any(|it| code.starts_with(it));
+    code.starts_with('#') && !is_directive || syntax == Syntax::Code && in_c_style
+}
+
+/// The lines of the heredoc or triple-quoted value that this line opens.
+fn block_after<'a>(code: &str, following: &'a [&'a str]) -> &'a [&'a str] {
+    let triple = ["\"\"\"", "'''"]
+        .into_iter()
+        .find(|quotes| code.matches(quotes).count() == 1 && !code.starts_with(quotes));
+    let end = match (triple, HEREDOC.captures(code)) {
+        (Some(quotes), _) => following.iter().position(|line| line.contains(quotes)),
+        (_, Some(found)) => following.iter().position(|line| line.trim() == &found[1]),
+        _ => None,
+    };
+    &following[..end.unwrap_or(0)]
+}
+
+/// A raw string of several lines as one regex, without its white space and comments.
+fn verbose_regex(opening: &str, block: &[&str]) -> Option<String> {
+    let is_raw = opening.contains("r\"\"\"") || opening.contains("r'''");
+    let bare = block.iter().flat_map(|line| line.split(" #").next());
+    is_raw.then(|| bare.flat_map(str::split_whitespace).collect())
+}
+
+/// A line of a block is either code, or one entry of a list.
+fn listed_tokens(code: &str) -> Vec<Token> {
+    let tokens = code_tokens(code);
+    match tokens.iter().any(|token| matches!(token, Token::Text(_))) {
+        true => tokens,
+        false => vec![Token::Text(code.into())],
+    }
+}
+
+fn data_tokens(code: &str) -> Vec<Token> {
+    let Some(entry) = ENTRY.captures(code) else {
+        return Vec::new();
+    };
+    let value = entry[2].split(" #").next().unwrap_or_default().trim();
+    let mut tokens = Vec::new();
+    if let Some(key) = entry.get(1).map(|key| key.as_str().to_owned()) {
+        if value.is_empty() || value.starts_with('[') {
+            tokens.extend([Token::Text(key), Token::Mark(':')]);
+        } else {
+            tokens.extend([Token::Name(key), Token::Mark('=')]);
+        }
+    }
+    let list = value.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    if value.starts_with(['"', '\'', '{']) || list.is_some_and(|it| it.contains(['"', '\''])) {
+        tokens.extend(code_tokens(value));
+    } else if let Some(list) = list.filter(|_| !tokens.is_empty()) {
+        tokens.extend(list.split(',').map(|item| Token::Text(item.trim().into())));
+    } else if value.len() > 1 {
+        tokens.push(Token::Text(value.into()));
+        // A table's first column, with a reason beside it.
+        let column = ["\t", " | ", "::", " => "]
+            .iter()
+            .find_map(|it| value.split_once(it));
+        tokens.extend(column.map(|(first, _)| Token::Text(first.trim().into())));
+    }
+    tokens
+}
+
+/// The tokens of one line in a language that quotes its strings.
+pub fn code_tokens(code: &str) -> Vec<Token> {
+    let (mut tokens, mut rest) = (Vec::new(), code);
+    while let Some(c) = rest.chars().next() {
+        let mut taken = c.len_utf8();
+        if rest.starts_with("// ") || rest.starts_with("# ") {
+            break;
+        } else if let Some((length, text)) = string_at(rest).or_else(|| regex_at(rest, &tokens)) {
+            taken = length;
+            push_text(&mut tokens, text);
+        } else if c.is_alphanumeric() || c == '_' {
+            let end = rest.find(|c: char| !c.is_alphanumeric() && c != '_');
+            taken = end.unwrap_or(rest.len());
+            tokens.push(Token::Name(rest[..taken].into()));
+        } else if !c.is_whitespace() {
+            tokens.push(Token::Mark(c));
+        }
+        rest = &rest[taken..];
+    }
+    tokens
+}
+
+/// Adds a literal. If it is itself a program, such as one for jq, its own literals follow.
+pub fn push_text(tokens: &mut Vec<Token>, text: String) {
+    let is_program = ["(\"", "('", "== \"", "in ["]
+        .iter()
+        .any(|it| text.contains(it));
+    let inner = if is_program {
+        code_tokens(&text)
+    } else {
+        Vec::new()
+    };
+    tokens.push(Token::Text(text));
+    tokens.extend(inner);
+}
+
+/// The length and the value of the string that `code` starts with.
+fn string_at(code: &str) -> Option<(usize, String)> {
+    const PREFIXES: [&str; 9] = ["r#", "rf", "fr", "rb", "br", "r", "f", "b", ""];
+    const QUOTES: [&str; 5] = ["\"\"\"", "'''", "\"", "'", "`"];
+    let (prefix, quote) = PREFIXES.into_iter().find_map(|prefix| {
+        let rest = code.strip_prefix(prefix)?;
+        Some((prefix, QUOTES.into_iter().find(|it| rest.starts_with(it))?))
+    })?;
+    let closing = if prefix == "r#" { "\"#" } else { quote };
+    let is_raw = prefix.contains('r') || quote == "`";
+    let start = prefix.len() + quote.len();
+    let (mut text, mut chars) = (String::new(), code[start..].char_indices());
+    while let Some((at, c)) = chars.next() {
+        if code[start + at..].starts_with(closing) {
+            return Some((start + at + closing.len(), text));
+        }
+        match (c, if c == '\\' { chars.next() } else { None }) {
+            (_, Some((_, next @ ('\\' | '"' | '\'')))) if !is_raw => text.push(next),
+            (_, Some((_, next))) => text.extend([c, next]),
+            _ => text.push(c),
+        }
+    }
+    None
+}
+
+/// The length and the pattern of the `/regex/` that `code` starts with, where no division can stand.
+fn regex_at(code: &str, before: &[Token]) -> Option<(usize, String)> {
+    let may_start = match before.last() {
+        None => true,
+        Some(Token::Mark(mark)) => "(,=:[!&|?{;>~".contains(*mark),
+        Some(Token::Name(name)) => ["return", "when", "if", "unless", "m", "qr"].contains(&&**name),
+        Some(Token::Text(_)) => false,
+    };
+    let body = code.strip_prefix('/').filter(|_| may_start)?;
+    let (mut in_class, mut chars) = (false, body.char_indices());
+    while let Some((at, c)) = chars.next() {
+        match c {
+            '\\' => drop(chars.next()),
+            '[' | ']' => in_class = c == '[',
+            '/' if !in_class => {
+                let flags = body[at + 1..].chars().take_while(char::is_ascii_lowercase);
+                return (at > 0).then(|| (at + 2 + flags.count(), body[..at].into()));
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Joins a string that is written in pieces, one a line, into the line of its first piece.
+fn join_pieces(lines: &mut [Line]) {
+    for index in (1..lines.len()).rev() {
+        let mut tokens = lines[index].tokens.iter();
+        let Some(Token::Text(piece)) = tokens.find(|it| **it != Token::Mark('+')).cloned() else {
+            continue;
+        };
+        let mut above = lines[index - 1].tokens.iter_mut().rev();
+        if let Some(Token::Text(start)) = above.find(|it| **it != Token::Mark('+')) {
+            *start += &piece;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::Syntax::{self, Code, Data, Shell};
+
+    #[rstest]
+    #[case(Code, r#"re.search(r"\brm\b", c) or "a\\s" in c  # don't"#, &[r"\brm\b", r"a\s"])]
+    #[case(Code, r"if (/a[/]b/i.test(c)) n = n / 2 / 3;", &["a[/]b"])]
+    #[case(Code, "P = (r'a|'\n  r'b')", &["a|b", "b"])]
+    #[case(Shell, r#"case $c in *"push -f"*|rm\ *) exit 2;; esac"#, &["*push -f*", "rm *"])]
+    #[case(Shell, r"[[ $c =~ ^git\ (a|b) && $b == main ]]", &[r"^git\ (a|b)", "main"])]
+    #[case(Shell, r#"x="$(echo "$c" | grep -w -e sudo)""#, &["sudo"])]
+    #[case(Shell, "LIST=(\n  one 'two three'\n)\nls four", &["one", "two three"])]
+    #[case(Shell, "for b in main master; do :; done", &["main", "master"])]
+    #[case(Data, "\u{feff}# no\r\nblock:\r\n  - rm -rf\r\n  - pattern: 'a b'\r\n", &["block", "rm -rf", "a b"])]
+    fn literals_are_found(#[case] syntax: Syntax, #[case] text: &str, #[case] wanted: &[&str]) {
+        let lines = super::lines(text, syntax);
+        let found: Vec<&str> = lines.iter().flat_map(super::Line::texts).collect();
+        assert_eq!(found, wanted);
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn any_text_is_scanned(text in r#"[ar é\n"'`/\\$(){}\[\]|=~<#;*]{0,40}"#) {
+            for syntax in [Shell, Code, Data] {
+                proptest::prop_assert!(super::lines(&text, syntax).len() <= text.lines().count());
+            }
+        }
+    }
+}
