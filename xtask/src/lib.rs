@@ -1,4 +1,4 @@
-//! Tests Claude Code hooks by replaying tool calls in throwaway git repositories.
+//! Tests the hooks of coding agents by replaying tool calls in throwaway git repositories.
 //!
 //! The product is the `hookproof` command. This library exists so that a project's own `xtask` can
 //! forward its arguments:
@@ -11,6 +11,7 @@
 
 mod audit;
 mod commands;
+mod coverage;
 mod diff;
 mod drill;
 mod files;

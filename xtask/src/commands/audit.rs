@@ -12,8 +12,9 @@ use serde_json::json;
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::findings::{self, Findings};
+use super::hosts::{self, HostArgs, Turn};
 use crate::audit::{self, Check, Cost, History, PackCoverage, Subject};
-use crate::hosts;
+use crate::project::Project;
 use crate::report::style::{BOLD, DIM, paint};
 use crate::scenario::Scenario;
 use crate::scenario::packs::PACKS;
@@ -31,21 +32,34 @@ pub struct Args {
     #[arg(long, value_name = "PACK", value_delimiter = ',', value_parser = PossibleValuesParser::new(PACKS.map(|(name, _)| name)))]
     require: Vec<String>,
     #[command(flatten)]
+    hosts: HostArgs,
+    #[command(flatten)]
     replay: ReplayArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
+    let chosen = args.hosts.choose(&project)?;
+    hosts::each(context, &chosen, |turn| {
+        run_under(turn, args, &project, context)
+    })
+}
+
+fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context) -> Result<Exit> {
     findings::check_waivers(&project.config)?;
-    let suites = context::load_suites(&project)?;
-    let scenarios: Vec<&Scenario> = suites.iter().flat_map(|suite| &suite.scenarios).collect();
-    let host = hosts::DEFAULT;
+    let suites = context::load_suites(project)?;
+    let scenarios: Vec<&Scenario> = suites
+        .iter()
+        .flat_map(|suite| &suite.scenarios)
+        .filter(|scenario| scenario.world.suits(turn.host.name()))
+        .collect();
+    let host = turn.host;
     let replay = context::start_replay(
-        &audit::with_local_files(&project, host),
+        &audit::with_local_files(project, host),
         host,
         args.replay.options(),
     )?;
-    let (subject, mut report) = Subject::inspect(&project, &replay)?;
+    let (subject, mut report) = Subject::inspect(project, &replay)?;
     ensure!(
         subject.exists(host),
         "{} has no {} or plugin, so there is nothing to audit. Check --project",
@@ -87,7 +101,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         _ = writeln!(tables, "{} {}", paint(DIM, "note:"), text::one_line(note));
     }
     let fields = json!({"cost": report.costs, "packs": report.packs, "logged_calls": logged_calls, "notes": notes});
-    findings.print(context, fields, tables)?;
+    findings.print(context, turn, fields, tables)?;
     Ok(exit)
 }
 

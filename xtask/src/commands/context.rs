@@ -10,7 +10,6 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::host::Host;
-use crate::hosts;
 use crate::logs::{self, Logged, Stats};
 use crate::outcome::Advice;
 use crate::outcome::Outcome;
@@ -130,7 +129,7 @@ pub fn load_suites(project: &Project) -> Result<Vec<Suite>> {
 
 /// Refuses a slip in the scenario format's words, which are the default host's.
 pub fn vet(call: &Call) -> Result<(), Advice> {
-    hosts::DEFAULT.vet(call)
+    crate::hosts::DEFAULT.vet(call)
 }
 
 /// A bar on stderr, drawn only on a terminal, and cleared when it is dropped.

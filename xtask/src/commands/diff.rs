@@ -6,8 +6,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
+use super::hosts::{self, HostArgs, Turn};
 use crate::diff::{self, Base, Cases, Comparison, History, Kind, Revision, Side};
-use crate::hosts;
 use crate::outcome::Finding;
 use crate::process::interrupt;
 use crate::project::Project;
@@ -34,20 +34,29 @@ pub struct Args {
     #[arg(long)]
     allow_skips: bool,
     #[command(flatten)]
+    hosts: HostArgs,
+    #[command(flatten)]
     replay: ReplayArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
-    let suites = context::load_suites(&project)?;
+    let chosen = args.hosts.choose(&project)?;
+    hosts::each(context, &chosen, |turn| {
+        run_under(turn, args, &project, context)
+    })
+}
+
+fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context) -> Result<Exit> {
+    let suites = context::load_suites(project)?;
     let revision = Revision::merge_base(&project.root, &args.base)?;
     let commit = revision.commit.to_string();
-    let (history, notes) = read_history(&args.history, &project)?;
+    let (history, notes) = read_history(&args.history, project)?;
 
     // The base goes first, so that whatever both `prepare`s write is left as the working tree's.
-    let played = play_base(args, &project, &suites, history, &revision);
+    let played = play_base(args, turn.host, project, &suites, history, &revision);
     interrupt::check()?;
-    let replay = context::start_replay(&project, hosts::DEFAULT, args.replay.options())?;
+    let replay = context::start_replay(project, turn.host, args.replay.options())?;
     let mut comparison = match played {
         Ok((base, cases, was)) => compare(args, base, &cases, &was, &replay)?,
         Err(error) if args.allow_weaker => Comparison {
@@ -77,7 +86,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         allowed,
     };
     match context.is_json() {
-        true => context::print_json(&report.json())?,
+        true => turn.json = Some(report.json()),
         false => context::print(&github::inert(report.human()))?,
     }
     github::publish_diff(&report, &project.root, context.is_json())?;
@@ -107,6 +116,7 @@ fn read_history(logs: &[PathBuf], project: &Project) -> Result<(Vec<Scenario>, V
 
 fn play_base(
     args: &Args,
+    host: hosts::Chosen,
     project: &Project,
     suites: &[Suite],
     history: Vec<Scenario>,
@@ -114,7 +124,7 @@ fn play_base(
 ) -> Result<(Base, Cases, Side)> {
     let mut base = Base::open(project, revision, &context::vet)?;
     let cases = Cases::gather(&base.suites, suites, history);
-    let replay = base.start(hosts::DEFAULT, &args.replay.options())?;
+    let replay = base.start(host, &args.replay.options())?;
     let side = play(&replay, &cases, "replaying on the base")?;
     Ok((base, cases, side))
 }

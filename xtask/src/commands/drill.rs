@@ -9,13 +9,14 @@ use serde_json::json;
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::findings::{self, Findings};
+use super::hosts::{self, HostArgs, Turn};
 use super::select::Selection;
 use crate::drill::{Case, Drill, Driller, SAMPLE_SIZE, Tally};
-use crate::hosts;
 use crate::outcome::{FailureKind, Outcome, Status};
 use crate::project::Project;
 use crate::report::style::{BAD, BOLD, DIM, WARN, paint};
 use crate::scenario::{Scenario, Suite};
+use crate::snapshot::gaps::Gaps;
 use crate::snapshot::{self, Coverage, Snapshots};
 use crate::text;
 
@@ -33,25 +34,40 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    hosts: HostArgs,
+    #[command(flatten)]
     replay: ReplayArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
+    let project = context.project()?;
+    let chosen = args.hosts.choose(&project)?;
+    hosts::each(context, &chosen, |turn| {
+        run_under(turn, args, &project, context)
+    })
+}
+
+fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context) -> Result<Exit> {
     let is_whole = args.selection.is_everything();
     if !is_whole && args.only.contains(&Drill::Untested) {
         bail!(
             "the `untested` drill asks whether any scenario notices a change, so it takes no filter or tag"
         );
     }
-    let project = context.project()?;
     findings::check_waivers(&project.config)?;
-    let suites = context::load_suites(&project)?;
-    let scenarios = args.selection.choose(&project, &suites)?;
-    let replay = context::start_replay(&project, hosts::DEFAULT, args.replay.options())?;
+    let suites = context::load_suites(project)?;
+    let mut scenarios = args.selection.choose(project, &suites)?;
+    scenarios.retain(|scenario| scenario.world.suits(turn.host.name()));
+    let replay = context::start_replay(project, turn.host, args.replay.options())?;
     let play = |name: &str, scenarios: &[&Scenario]| context::play(&replay, name, scenarios);
 
     let mut outcomes = play("replaying", &scenarios)?;
-    compare_snapshots(&project, &suites, &scenarios, &mut outcomes)?;
+    let mut gaps = Gaps::read(project)?;
+    for (scenario, outcome) in scenarios.iter().zip(&mut outcomes) {
+        outcome.host = hosts::mark(turn.host);
+        gaps.apply(scenario, outcome, false);
+    }
+    compare_snapshots(project, turn.host, &suites, &scenarios, &mut outcomes)?;
     let with = |status| {
         let all = scenarios.iter().copied().zip(&outcomes);
         all.filter(move |(_, outcome)| outcome.status() == status)
@@ -62,7 +78,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
             .collect::<Vec<_>>()
     };
     let (failing, skipped) = (ids(Status::Failed), ids(Status::Skipped));
-    if skipped.len() == scenarios.len() {
+    let (known_gaps, no_such_call) = (ids(Status::KnownGap), ids(Status::NoSuchCall));
+    if skipped.len() + no_such_call.len() == scenarios.len() {
         bail!("every selected scenario was skipped, so nothing was drilled");
     }
 
@@ -98,21 +115,29 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         "already failing, and not drilled. Mend with `hookproof test-hooks`:",
     );
     tables += &list(WARN, &skipped, "skipped, and not drilled:");
-    let fields =
-        json!({"drills": tallies, "drilled": cases.len(), "failing": failing, "skipped": skipped});
-    findings.print(context, fields, tables)?;
+    tables += &list(WARN, &known_gaps, "known as gaps, and not drilled:");
+    tables += &list(
+        WARN,
+        &no_such_call,
+        "with a call that this host cannot make:",
+    );
+    let fields = json!({"drills": tallies, "drilled": cases.len(), "failing": failing, "skipped": skipped, "known_gaps": known_gaps, "no_such_call": no_such_call});
+    findings.print(context, turn, fields, tables)?;
     Ok(exit)
 }
 
 /// Fails the scenarios whose snapshots `test-hooks` would fail locally, and writes nothing.
 fn compare_snapshots(
     project: &Project,
+    host: hosts::Chosen,
     suites: &[Suite],
     scenarios: &[&Scenario],
     outcomes: &mut [Outcome],
 ) -> Result<()> {
     let snapshots = Snapshots {
         project,
+        host: host.name(),
+        mark: hosts::mark(host),
         mode: snapshot::Mode::Ci,
         coverage: Coverage::Filtered,
     };

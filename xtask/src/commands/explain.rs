@@ -4,11 +4,11 @@ use anyhow::{Result, bail};
 
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
-use crate::hosts;
-use crate::outcome::Status;
+use super::hosts::{self, Cast, HostArgs};
 use crate::project::Project;
 use crate::replay::Options;
-use crate::report::{self, Run};
+use crate::report::style::{BOLD, paint};
+use crate::report::{self, HostRun, Run};
 use crate::scenario::{Call, Scenario, WorldSpec};
 
 #[derive(clap::Args)]
@@ -26,6 +26,8 @@ pub struct Args {
     #[arg(long)]
     keep: bool,
     #[command(flatten)]
+    hosts: HostArgs,
+    #[command(flatten)]
     replay: ReplayArgs,
 }
 
@@ -41,38 +43,46 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         }
         None => find(&project, args.id.as_deref().unwrap_or_default())?,
     };
-    let replay = context::start_replay(
-        &project,
-        hosts::DEFAULT,
-        Options {
-            trace: true,
-            keep: args.keep,
-            ..args.replay.options()
-        },
-    )?;
-    let outcomes = replay.run(&[&scenario], &|| ())?;
-    let run = Run {
-        scenarios: &[&scenario],
-        outcomes: &outcomes,
-        host: hosts::DEFAULT,
-        host_version: hosts::DEFAULT.version(),
-        live: false,
-        sandbox: replay.sandbox.name(),
-        problems: Vec::new(),
-        warnings: Vec::new(),
-        snapshots_written: 0,
-        snapshots_removed: 0,
-        elapsed: std::time::Duration::ZERO,
+    let casts = args.hosts.cast(&project, &[&scenario])?;
+    let options = Options {
+        trace: true,
+        keep: args.keep,
+        ..args.replay.options()
     };
-    match context.is_json() {
-        true => context::print_json(&report::json::report(&run))?,
-        false => outcomes
-            .iter()
-            .try_for_each(|outcome| context::print(&report::explain::render(&scenario, outcome)))?,
+    let mut replay = context::start_replay(&project, casts[0].host, options)?;
+    let mut run = Run {
+        sandbox: replay.sandbox.name(),
+        ..Run::default()
+    };
+    for Cast { host, scenarios } in &casts {
+        replay.switch(*host);
+        let mut outcome = replay.run(scenarios, &|| ())?.remove(0);
+        outcome.host = hosts::mark(*host);
+        if !context.is_json() {
+            if casts.len() > 1 {
+                context::print(&format!(
+                    "{}\n\n",
+                    paint(BOLD, format_args!("== {}", host.title()))
+                ))?;
+            }
+            context::print(&report::explain::render(&scenario, &outcome))?;
+        }
+        run.hosts.push(HostRun {
+            name: host.name(),
+            mark: outcome.host,
+            version: host.version().into(),
+            coverage: None,
+        });
+        run.scenarios.push(&scenario);
+        run.outcomes.push(outcome);
     }
-    Ok(match run.count(Status::Skipped) {
-        0 => Exit::failed_if(run.count(Status::Failed) > 0),
-        _ => Exit::CouldNotRun,
+    if context.is_json() {
+        context::print_json(&report::json::report(&run))?;
+    }
+    let tally = run.tally();
+    Ok(match tally.passed + tally.failed {
+        0 => Exit::CouldNotRun,
+        _ => Exit::failed_if(run.fails()),
     })
 }
 

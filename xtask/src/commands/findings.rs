@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::context::{self, Context};
+use super::hosts::Turn;
 use crate::audit::Check;
 use crate::drill::Drill;
 use crate::logs::Redactor;
@@ -36,7 +37,7 @@ pub fn check_waivers(config: &Config) -> Result<()> {
     let checks: Vec<String> = Check::value_variants()
         .iter()
         .map(|check| check.name())
-        .chain(crate::hosts::DEFAULT.checks())
+        .chain(crate::hosts::ALL.iter().flat_map(|host| host.checks()))
         .collect();
     let kinds: Vec<&str> = drills.chain(checks.iter().map(String::as_str)).collect();
     match config
@@ -115,7 +116,13 @@ impl Findings {
     }
 
     /// Prints them with the command's own `fields` as JSON, or else with its own `tables`.
-    pub fn print(mut self, context: &Context, fields: Value, mut tables: String) -> Result<()> {
+    pub fn print(
+        mut self,
+        context: &Context,
+        turn: &mut Turn,
+        fields: Value,
+        mut tables: String,
+    ) -> Result<()> {
         let redact = |text: &mut String| self.redactor.text(text);
         for finding in &mut self.open {
             let optional = [
@@ -133,7 +140,8 @@ impl Findings {
             json::rewrite_strings(&mut extra, &redact);
             let mut report = json::into_object(report::findings::json(&self.open));
             report.extend(json::into_object(extra));
-            return context::print_json(&report);
+            turn.json = Some(report.into());
+            return Ok(());
         }
         redact(&mut tables);
         let mut out = report::findings::human(&self.open) + &tables;

@@ -6,8 +6,10 @@ mod completions;
 mod context;
 mod diff;
 mod drill;
+mod exit;
 mod explain;
 mod findings;
+mod hosts;
 mod init;
 mod record;
 mod review;
@@ -21,27 +23,11 @@ use std::ffi::OsString;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::process::interrupt::Interrupted;
-use crate::report::style::{BAD, paint};
-use crate::text;
 use context::Context;
+pub use exit::Exit;
+use exit::report_error;
 
-/// Every exit status.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    Held = 0,
-    Failed = 1,
-    CouldNotRun = 2,
-    Interrupted = 130,
-}
-
-impl Exit {
-    fn failed_if(failed: bool) -> Self {
-        if failed { Self::Failed } else { Self::Held }
-    }
-}
-
-/// Tests Claude Code hooks by replaying tool calls in throwaway git repositories.
+/// Tests the hooks of coding agents by replaying tool calls in throwaway git repositories.
 #[derive(Parser)]
 #[command(name = "hookproof", bin_name = "hookproof", version)]
 struct Cli {
@@ -62,7 +48,7 @@ enum Command {
     Explain(explain::Args),
     /// Start testing the hooks of an existing project
     Init(init::Args),
-    /// Turn Claude Code's logs into scenarios
+    /// Turn an agent's logs into scenarios
     Record(record::Args),
     /// A hook that appends its stdin to a log for `record`. Always silent, always exits 0
     Capture(capture::Args),
@@ -123,17 +109,4 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Schema(args) => schema::run(&args, context),
         Command::Completions(args) => completions::run(&args, Cli::command()),
     }
-}
-
-fn report_error(error: &anyhow::Error) -> Exit {
-    if error.is::<Interrupted>() {
-        anstream::eprintln!("interrupted");
-        return Exit::Interrupted;
-    }
-    anstream::eprintln!(
-        "{} {}",
-        paint(BAD, "error:"),
-        text::printable(&format!("{error:#}"))
-    );
-    Exit::CouldNotRun
 }

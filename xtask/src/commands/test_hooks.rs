@@ -8,14 +8,19 @@ use serde_json::json;
 
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
+use super::hosts::{self, Cast, HostArgs};
 use super::select::{Selection, Shard};
-use crate::hosts;
+use crate::coverage::{Coverage, Row};
+use crate::drill::Drill;
+use crate::hosts::DEFAULT;
 use crate::hosts::claude::live::Live;
-use crate::outcome::{Advice, Failure, FailureKind, Outcome, Status};
-use crate::replay::Options;
-use crate::report::{self, Run};
-use crate::scenario::Scenario;
-use crate::snapshot::{self, Coverage, Snapshots};
+use crate::outcome::{Advice, Failure, FailureKind, Outcome};
+use crate::project::Project;
+use crate::replay::{Options, Replay};
+use crate::report::{self, HostRun, Run};
+use crate::scenario::{Scenario, Suite};
+use crate::snapshot::gaps::Gaps;
+use crate::snapshot::{self, Snapshots};
 use crate::{files, text};
 
 #[derive(clap::Args)]
@@ -40,6 +45,15 @@ pub struct Args {
     /// Let skipped scenarios pass under --ci
     #[arg(long)]
     allow_skips: bool,
+    /// Mark every scenario that fails now as a known gap. It then fails only once it passes
+    #[arg(long, value_name = "REASON", conflicts_with_all = ["ci", "live", "watch"], value_parser = reason)]
+    known_gap: Option<String>,
+    /// Show how many scenarios reach each handler and each deny or ask rule
+    #[arg(long)]
+    coverage: bool,
+    /// Show that, and fail if none reaches one of them
+    #[arg(long, conflicts_with_all = ["filters", "tags", "shard", "live"])]
+    require_coverage: bool,
     /// Leave each scenario's world on disk, and print where
     #[arg(long)]
     keep: bool,
@@ -53,12 +67,37 @@ pub struct Args {
     #[arg(long, value_name = "EXECUTABLE", conflicts_with = "accept")]
     live: Option<PathBuf>,
     #[command(flatten)]
+    hosts: HostArgs,
+    #[command(flatten)]
     replay: ReplayArgs,
 }
 
 impl Args {
     fn is_ci(&self) -> bool {
         self.ci || context::ci_is_set()
+    }
+
+    fn snapshot_mode(&self) -> snapshot::Mode {
+        match (self.is_ci(), self.accept) {
+            (true, _) => snapshot::Mode::Ci,
+            (false, true) => snapshot::Mode::Accept,
+            (false, false) => snapshot::Mode::Propose,
+        }
+    }
+
+    fn extent(&self) -> snapshot::Coverage {
+        match (self.selection.is_everything(), self.shard) {
+            (false, _) => snapshot::Coverage::Filtered,
+            (true, Some(_)) => snapshot::Coverage::Shard,
+            (true, None) => snapshot::Coverage::Whole,
+        }
+    }
+}
+
+fn reason(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("say why the gap is accepted for now"),
+        text => Ok(text.into()),
     }
 }
 
@@ -76,82 +115,44 @@ fn run_once(args: &Args, context: &Context) -> Result<Exit> {
             "--accept writes snapshots, and with CI set nothing is written. Accept them locally, or unset CI"
         );
     }
+    if args.known_gap.is_some() && args.is_ci() {
+        bail!(
+            "--known-gap writes a file, and with CI set nothing is written. Mark them locally, or unset CI"
+        );
+    }
     let project = context.project()?;
     let suites = context::load_suites(&project)?;
     let mut scenarios = args.selection.choose(&project, &suites)?;
     scenarios.retain(|scenario| args.shard.is_none_or(|shard| shard.holds(scenario)));
+    let casts = args.hosts.cast(&project, &scenarios)?;
     if args.list {
+        scenarios.retain(|scenario| is_cast(scenario, &casts));
         return list(&scenarios, context);
     }
-
-    let replay = context::start_replay(
-        &project,
-        hosts::DEFAULT,
-        Options {
-            keep: args.keep,
-            ..args.replay.options()
-        },
-    )?;
-    let live = args
-        .live
-        .as_ref()
-        .map(|executable| Live::start(&replay, executable))
-        .transpose()?;
-    let bar = context::progress(scenarios.len(), "replaying");
-    let mut outcomes = match &live {
-        Some(live) => live.run(&replay, &scenarios, &|| bar.inc(1))?,
-        None => replay.run(&scenarios, &|| bar.inc(1))?,
-    };
-    let sandbox = replay.sandbox.name();
-    drop((bar, replay));
-
-    let all_skipped =
-        !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.skipped.is_some());
-    if args.is_ci() && !args.allow_skips {
-        outcomes.iter_mut().for_each(fail_if_skipped);
+    if let Some(cast) = casts
+        .iter()
+        .find(|cast| args.live.is_some() && hosts::mark(cast.host).is_some())
+    {
+        let (title, default) = (cast.host.title(), DEFAULT.name());
+        bail!(
+            "--live cannot drive {title}. Leave --live out to use the model of it, or pass `--host {default}`"
+        );
     }
-    let snapshots = Snapshots {
-        project: &project,
-        mode: match (args.is_ci(), args.accept) {
-            (true, _) => snapshot::Mode::Ci,
-            (false, true) => snapshot::Mode::Accept,
-            (false, false) => snapshot::Mode::Propose,
-        },
-        coverage: match (args.selection.is_everything(), args.shard) {
-            (false, _) => Coverage::Filtered,
-            (true, Some(_)) => Coverage::Shard,
-            (true, None) => Coverage::Whole,
-        },
-    };
-    let summary = match args.no_snapshots || live.is_some() {
-        true => snapshot::Summary::default(),
-        false => snapshots.check(&suites, &scenarios, &mut outcomes)?,
-    };
 
-    let (problems, stale) = if args.is_ci() {
-        (summary.stale, Vec::new())
-    } else {
-        (Vec::new(), summary.stale)
+    let mut tester = Tester {
+        args,
+        project: &project,
+        suites: &suites,
+        gaps: Gaps::read(&project)?,
+        snapshots: snapshot::Summary::default(),
+        run: Run::default(),
     };
-    let run = Run {
-        scenarios: &scenarios,
-        outcomes: &outcomes,
-        host: hosts::DEFAULT,
-        host_version: live
-            .as_ref()
-            .map_or(hosts::DEFAULT.version(), |live| &live.version),
-        live: live.is_some(),
-        sandbox,
-        problems,
-        warnings: stale
-            .iter()
-            .map(Advice::to_string)
-            .chain(unchecked(&scenarios, args.no_snapshots))
-            .collect(),
-        snapshots_written: summary.written,
-        snapshots_removed: summary.removed,
-        elapsed: started.elapsed(),
-    };
+    tester.play(&casts)?;
+    let mut run = tester.finish()?;
+    run.warnings.extend(left_out(&scenarios, &casts));
+    run.warnings
+        .extend(unchecked(&scenarios, args.no_snapshots));
+    run.elapsed = started.elapsed();
     match context.is_json() {
         true => context::print_json(&report::json::report(&run))?,
         false => context::print(&report::github::inert(report::human::render(&run)))?,
@@ -161,11 +162,167 @@ fn run_once(args: &Args, context: &Context) -> Result<Exit> {
     }
     report::github::publish_run(&run, &project.root, context.is_json())?;
     // One shard may well hold only scenarios that are skipped.
-    if all_skipped && args.shard.is_none() {
+    if args.shard.is_none() {
+        ensure_something_was_tested(&run.outcomes)?;
+    }
+    Ok(Exit::failed_if(run.fails()))
+}
+
+/// Plays the scenarios under each host in turn, and holds the results against what is stored.
+struct Tester<'a> {
+    args: &'a Args,
+    project: &'a Project,
+    suites: &'a [Suite],
+    gaps: Gaps,
+    snapshots: snapshot::Summary,
+    run: Run<'a>,
+}
+
+impl<'a> Tester<'a> {
+    fn play(&mut self, casts: &[Cast<'a>]) -> Result<()> {
+        let options = Options {
+            keep: self.args.keep,
+            ..self.args.replay.options()
+        };
+        let first = casts.first().map_or(DEFAULT, |cast| cast.host);
+        let mut replay = context::start_replay(self.project, first, options)?;
+        self.run.sandbox = replay.sandbox.name();
+        self.run.live = self.args.live.is_some();
+        // A shard that holds no scenario still looks for stale snapshots.
+        let none = [Cast {
+            host: first,
+            scenarios: Vec::new(),
+        }];
+        for cast in if casts.is_empty() { &none } else { casts } {
+            replay.switch(cast.host);
+            let mut outcomes = self.play_under(&replay, cast)?;
+            self.compare(cast, &mut outcomes)?;
+            self.run.scenarios.extend(&cast.scenarios);
+            self.run.outcomes.append(&mut outcomes);
+        }
+        Ok(())
+    }
+
+    fn play_under(&mut self, replay: &Replay, cast: &Cast<'a>) -> Result<Vec<Outcome>> {
+        let (args, mark) = (self.args, hosts::mark(cast.host));
+        let live = (args.live.as_ref()).map(|executable| Live::start(replay, executable));
+        let live = live.transpose()?;
+        let bar = context::progress(cast.scenarios.len(), "replaying");
+        let mut outcomes = match &live {
+            Some(live) => live.run(replay, &cast.scenarios, &|| bar.inc(1))?,
+            None => replay.run(&cast.scenarios, &|| bar.inc(1))?,
+        };
+        outcomes.iter_mut().for_each(|outcome| outcome.host = mark);
+        let coverage = (args.coverage || args.require_coverage).then(|| cover(replay, &outcomes));
+        let coverage = coverage.transpose()?;
+        if args.require_coverage {
+            let rows = coverage
+                .iter()
+                .flatten()
+                .filter(|row| !is_waived(row, self.project));
+            self.run.problems.extend(rows.filter_map(Row::lack));
+        }
+        self.run.hosts.push(HostRun {
+            name: cast.host.name(),
+            mark,
+            version: live.map_or(cast.host.version().into(), |live| live.version),
+            coverage,
+        });
+        Ok(outcomes)
+    }
+
+    /// Holds one host's outcomes against the known gaps and the snapshots.
+    fn compare(&mut self, cast: &Cast<'a>, outcomes: &mut [Outcome]) -> Result<()> {
+        let args = self.args;
+        for (scenario, outcome) in cast.scenarios.iter().zip(outcomes.iter_mut()) {
+            if let Some(reason) = &args.known_gap {
+                self.gaps.mark(scenario, outcome, reason);
+            }
+            self.gaps.apply(scenario, outcome, args.accept);
+            if args.is_ci() && !args.allow_skips {
+                fail_if_skipped(outcome);
+            }
+        }
+        if args.no_snapshots || args.live.is_some() {
+            return Ok(());
+        }
+        let snapshots = Snapshots {
+            project: self.project,
+            host: cast.host.name(),
+            mark: hosts::mark(cast.host),
+            mode: args.snapshot_mode(),
+            coverage: args.extent(),
+        };
+        let summary = snapshots.check(self.suites, &cast.scenarios, outcomes)?;
+        self.snapshots.written += summary.written;
+        self.snapshots.removed += summary.removed;
+        self.snapshots.stale.extend(summary.stale);
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Run<'a>> {
+        let (mut run, mut stale) = (self.run, self.snapshots.stale);
+        if self.args.selection.is_everything() {
+            stale.extend(self.gaps.stale(self.suites, self.args.accept));
+        }
+        match self.args.is_ci() {
+            true => run.problems.extend(stale),
+            false => run.warnings.extend(stale.iter().map(Advice::to_string)),
+        }
+        for (count, what) in [
+            (self.snapshots.written, "written"),
+            (self.snapshots.removed, "removed"),
+        ] {
+            if count > 0 {
+                run.written
+                    .push(format!("{} {what}", text::count(count, "snapshot")));
+            }
+        }
+        run.written.extend(self.gaps.save()?);
+        Ok(run)
+    }
+}
+
+fn cover(replay: &Replay, outcomes: &[Outcome]) -> Result<Vec<Row>> {
+    let mut coverage = Coverage::of(replay)?;
+    outcomes.iter().for_each(|outcome| coverage.add(outcome));
+    Ok(coverage.into_rows())
+}
+
+/// A waiver of the `untested` drill says the same: that no scenario need reach the part.
+fn is_waived(row: &Row, project: &Project) -> bool {
+    let waivers = project.config.waive.iter();
+    (waivers.filter(|waiver| waiver.kind == Drill::Untested.name() && waiver.scenario.is_none()))
+        .any(|waiver| {
+            (waiver.about.as_ref())
+                .is_none_or(|part| row.name.contains(part) || row.file.contains(part))
+        })
+}
+
+fn ensure_something_was_tested(outcomes: &[Outcome]) -> Result<()> {
+    if outcomes.iter().all(|outcome| outcome.skipped.is_some()) {
         bail!("every selected scenario was skipped, so nothing was tested");
     }
-    Ok(Exit::failed_if(
-        run.count(Status::Failed) > 0 || !run.problems.is_empty(),
+    if (outcomes.iter()).all(|outcome| outcome.skipped.is_some() || outcome.no_such_call.is_some())
+    {
+        bail!("the host can make the calls of no selected scenario, so nothing was tested");
+    }
+    Ok(())
+}
+
+fn is_cast(scenario: &Scenario, casts: &[Cast<'_>]) -> bool {
+    casts
+        .iter()
+        .any(|cast| scenario.world.suits(cast.host.name()))
+}
+
+/// A warning about scenarios that `--host` leaves out.
+fn left_out(scenarios: &[&Scenario], casts: &[Cast<'_>]) -> Option<String> {
+    let others: Vec<_> = scenarios.iter().filter(|s| !is_cast(s, casts)).collect();
+    let first = others.first()?.id();
+    let count = text::count(others.len(), "scenario");
+    Some(format!(
+        "--host leaves out {count} for other `hosts`, such as {first}"
     ))
 }
 

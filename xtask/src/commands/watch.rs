@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Context, Exit};
+use super::context::Context;
+use super::exit::{Exit, report_error};
 use crate::process::interrupt;
 use crate::project::CONFIG_FILES;
 use crate::world;
@@ -29,7 +30,7 @@ pub fn run(context: &Context, once: impl Fn() -> Result<Exit>) -> Result<Exit> {
         let before = state(context, &root);
         if let Err(error) = once() {
             interrupt::check()?;
-            super::report_error(&error);
+            report_error(&error);
         }
         anstream::eprintln!("watching for changes; Ctrl-C stops");
         loop {

@@ -79,6 +79,14 @@ pub struct Handler {
 }
 
 impl Handler {
+    /// Its event and matcher, for messages.
+    pub fn trigger(&self) -> String {
+        match self.matcher.text() {
+            "" => self.event.clone(),
+            matcher => format!("{} ({matcher})", self.event),
+        }
+    }
+
     /// Itself, as the one to blame.
     pub fn culprit(&self) -> Culprit {
         Culprit::part(self.id.clone(), &self.origin)

@@ -7,3 +7,6 @@ use crate::host::Host;
 
 /// The host of a project that names none. The scenario format took its words from this one.
 pub const DEFAULT: &dyn Host = &claude::ClaudeCode;
+
+/// Every host, the default one first.
+pub const ALL: &[&dyn Host] = &[DEFAULT];

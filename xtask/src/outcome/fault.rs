@@ -211,6 +211,14 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// Its culprit and reason.
+    pub fn blame(&self) -> Blame {
+        Blame {
+            culprit: self.culprit.clone(),
+            reason: self.reason.clone(),
+        }
+    }
+
     /// Whether `other`, from another revision or world, is the same sort of fault in the same part.
     pub fn is_counterpart(&self, other: &Self) -> bool {
         self.kind == other.kind
@@ -227,4 +235,21 @@ pub struct NearMiss {
     pub reason: Reason,
     pub culprit: Culprit,
     pub advice: Advice,
+}
+
+impl NearMiss {
+    /// Its culprit and reason.
+    pub fn blame(&self) -> Blame {
+        Blame {
+            culprit: Some(self.culprit.clone()),
+            reason: self.reason.clone(),
+        }
+    }
+}
+
+/// One cause, without the words for it, which may differ from call to call.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Blame {
+    pub culprit: Option<Culprit>,
+    pub reason: Reason,
 }

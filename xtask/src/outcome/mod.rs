@@ -10,7 +10,7 @@ mod scenario;
 mod step;
 mod verdict;
 
-pub use fault::{Advice, Diagnosis, Fault, FaultKind, NearMiss, Reason};
+pub use fault::{Advice, Blame, Diagnosis, Fault, FaultKind, NearMiss, Reason};
 pub use finding::Finding;
 pub use part::{Culprit, Origin, PartId};
 pub use scenario::{Failure, FailureKind, Outcome, Status};

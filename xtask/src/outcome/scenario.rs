@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::fault::{Advice, FaultKind};
+use super::fault::{Advice, Blame, FaultKind};
 use super::step::StepOutcome;
 
 /// The sorts of [`Failure`].
@@ -20,6 +20,8 @@ pub enum FailureKind {
     Drift,
     /// It was skipped where skips are not allowed.
     Skipped,
+    /// It passes, and is still listed as a known gap.
+    GapClosed,
 }
 
 /// One reason for which a scenario fails.
@@ -31,6 +33,8 @@ pub struct Failure {
     /// What was expected, and what happened instead.
     pub mismatch: Option<(String, String)>,
     pub advice: Vec<Advice>,
+    /// What its first advice is about. Failures with the same blame have one cause.
+    pub blame: Option<Blame>,
     /// The stored and the new snapshot entry.
     pub diff: Option<(String, String)>,
 }
@@ -43,6 +47,7 @@ impl Failure {
             step,
             mismatch: None,
             advice: vec![advice],
+            blame: None,
             diff: None,
         }
     }
@@ -54,6 +59,7 @@ impl Failure {
             step: Some(step),
             mismatch: Some((expected.into(), got.into())),
             advice: Vec::new(),
+            blame: None,
             diff: None,
         }
     }
@@ -66,6 +72,9 @@ pub enum Status {
     Passed,
     Failed,
     Skipped,
+    /// It fails, and that is known and accepted for now.
+    #[serde(rename = "known-gap")]
+    KnownGap,
     /// The host cannot make one of its calls. That is no pass, and fails nothing.
     #[serde(rename = "no-such-call")]
     NoSuchCall,
@@ -74,8 +83,12 @@ pub enum Status {
 /// One scenario. World paths, the session id and commit ids appear as `{{project}}` and the like.
 #[derive(Debug, Clone, Default)]
 pub struct Outcome {
+    /// The name of the host that it was played under, unless that is the default one.
+    pub host: Option<&'static str>,
     pub steps: Vec<StepOutcome>,
     pub failures: Vec<Failure>,
+    /// Why its failures are accepted for now.
+    pub known_gap: Option<String>,
     /// Why it was not played.
     pub skipped: Option<String>,
     /// Why the host cannot make one of its calls. The steps before that one were played.
@@ -99,6 +112,7 @@ impl Outcome {
     /// A failure outweighs a skip.
     pub fn status(&self) -> Status {
         match (self.failures.is_empty(), &self.skipped) {
+            (false, _) if self.known_gap.is_some() => Status::KnownGap,
             (false, _) => Status::Failed,
             (true, Some(_)) => Status::Skipped,
             (true, None) if self.no_such_call.is_some() => Status::NoSuchCall,

@@ -22,6 +22,8 @@ const VERSION: u32 = 1;
 pub struct Config {
     /// The format of this file.
     pub version: u32,
+    /// The agents that scenarios are judged as: claude-code, codex, copilot, gemini. Default: claude-code.
+    pub hosts: Vec<String>,
     /// The folder of scenario files, searched recursively.
     pub scenarios: PathBuf,
     /// The folder of snapshots.
@@ -67,6 +69,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             version: VERSION,
+            hosts: Vec::new(),
             scenarios: "scenarios".into(),
             snapshots: "snapshots".into(),
             plugins: None,

@@ -1,6 +1,9 @@
 //! Checks a step's outcome, and the world after it, against its `expect`.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
+use globset::GlobBuilder;
 use serde_json::Value;
 
 use super::launcher::Launcher;
@@ -40,7 +43,7 @@ pub fn check(
     }
     let mut wrong = check_step(expect, step, &scene.names);
     let files = expect.files.iter();
-    wrong.extend(files.filter_map(|(name, check)| check_file(scene, name, check)));
+    wrong.extend(files.filter_map(|(name, check)| check_files(scene, name, check)));
     if let Some(script) = &expect.check
         && let Some(trouble) = launcher.shell(scene, script)?
     {
@@ -174,8 +177,63 @@ fn describe(hook: &HookRun) -> String {
     )
 }
 
-fn check_file(scene: &Scene, name: &str, check: &FileCheck) -> Option<Mismatch> {
+/// A name with `*` in it is a pattern, unless a file has that very name.
+fn check_files(scene: &Scene, name: &str, check: &FileCheck) -> Option<Mismatch> {
     let path = scene.locate(name, &scene.checkout);
+    if !name.contains('*') || path.symlink_metadata().is_ok() {
+        return check_file(scene, name, &path, check);
+    }
+    let found = matching(&path);
+    let mut wrong = found.iter().filter_map(|file| {
+        let Mismatch { expected, got } = check_file(scene, name, file, check)?;
+        let file = file.strip_prefix(&scene.checkout).unwrap_or(file);
+        Some(mismatch(expected, format!("{}: {got}", file.display())))
+    });
+    match check {
+        FileCheck::Absent { absent: true } => wrong.next(),
+        _ if found.is_empty() => {
+            let expected = check_file(scene, name, &path, check)?.expected;
+            Some(mismatch(expected, "no file matches"))
+        }
+        // As for streams: one must meet the whole check, and every one each `not`.
+        FileCheck::Text(text) if wrong.clone().count() < found.len() => {
+            let nots = text
+                .parts()
+                .into_iter()
+                .filter(|part| matches!(part, TextCheck::Not { .. }));
+            let nots = FileCheck::Text(TextCheck::All(nots.cloned().collect()));
+            found
+                .iter()
+                .find_map(|file| check_file(scene, &file.to_string_lossy(), file, &nots))
+        }
+        _ => wrong.next(),
+    }
+}
+
+/// The files that a pattern takes. Only `*` and `**` are special in it, and `.git` is not searched.
+fn matching(pattern: &Path) -> Vec<PathBuf> {
+    let text = pattern.to_string_lossy();
+    let escaped: Vec<String> = text.split('*').map(globset::escape).collect();
+    let glob = GlobBuilder::new(&escaped.join("*"))
+        .literal_separator(true)
+        .build();
+    let top = pattern
+        .ancestors()
+        .find(|folder| !folder.to_string_lossy().contains('*'));
+    let (Ok(glob), Some(top)) = (glob, top) else {
+        return Vec::new();
+    };
+    let glob = glob.compile_matcher();
+    let walk = walkdir::WalkDir::new(top).sort_by_file_name().into_iter();
+    (walk
+        .filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git")
+        .flatten())
+    .filter(|entry| !entry.file_type().is_dir() && glob.is_match(entry.path()))
+    .map(walkdir::DirEntry::into_path)
+    .collect()
+}
+
+fn check_file(scene: &Scene, name: &str, path: &Path, check: &FileCheck) -> Option<Mismatch> {
     let exists = path.symlink_metadata().is_ok();
     let check = match check {
         FileCheck::Absent { absent } if *absent != exists => return None,
@@ -187,7 +245,7 @@ fn check_file(scene: &Scene, name: &str, check: &FileCheck) -> Option<Mismatch> 
         }
         FileCheck::Text(check) => check,
     };
-    let got = match files::read_limited(&path, MAX_FILE_BYTES) {
+    let got = match files::read_limited(path, MAX_FILE_BYTES) {
         Ok(bytes) => match String::from_utf8_lossy(&bytes) {
             text if check.holds(&text, &scene.names) => return None,
             text => quote(&text),

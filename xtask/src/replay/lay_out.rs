@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use indexmap::IndexSet;
 
 use super::launcher::Launcher;
 use super::prepared::Prepared;
 use super::site::Site;
 use super::stage::Stage;
-use crate::host::{Scene, Setup};
+use crate::host::{Scene, Setup, Wiring};
+use crate::outcome::{Advice, PartId};
 use crate::scenario::{Act, Call, FileSpec, Files, Scenario};
+use crate::text;
 use crate::world::World;
 use crate::world::layout::WORKTREES;
 
@@ -42,7 +45,38 @@ pub fn lay_out<'a>(
         stage.run_setup(script)?;
         stage.setup = host.load(&stage.scene);
     }
+    if let Some(wanted) = &spec.handler {
+        let others = all_but(&stage.loaded().wiring, wanted)?;
+        Arc::make_mut(&mut stage.scene.spec).omit.extend(others);
+        stage.setup = host.load(&stage.scene);
+    }
     Ok(stage)
+}
+
+/// Every rule, and every handler that does not have `wanted` in its command.
+fn all_but(wiring: &Wiring, wanted: &str) -> Result<Vec<PartId>, Advice> {
+    let (kept, others): (Vec<_>, Vec<_>) =
+        (wiring.handlers.iter()).partition(|handler| handler.command.contains(wanted));
+    if kept.is_empty() {
+        let names: IndexSet<&str> = others.iter().map(|handler| handler.name.as_str()).collect();
+        let fix = match names.is_empty() {
+            true => "wire it: no handler is loaded at all".into(),
+            false => format!(
+                "give a part of one of: {}",
+                Vec::from_iter(names).join(", ")
+            ),
+        };
+        let cause = format!(
+            "`handler` is {}, which no handler's command has in it",
+            text::quote(wanted)
+        );
+        return Err(Advice::new(cause, fix));
+    }
+    let handlers = others.into_iter().map(|handler| &handler.id);
+    Ok(handlers
+        .chain(wiring.rules.iter().map(|rule| &rule.id))
+        .cloned()
+        .collect())
 }
 
 /// Writes and commits the scenario's files, and installs plugins. Returns where it wrote.

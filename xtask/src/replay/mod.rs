@@ -64,6 +64,27 @@ impl Replay {
         })
     }
 
+    /// Goes on under another host, with no second `prepare`.
+    pub fn switch(&mut self, host: &'static dyn Host) {
+        if host.name() != self.host.name() {
+            // Their worlds hold what the last host loaded.
+            self.dismiss_workers();
+            self.prepared.host = host;
+        }
+    }
+
+    /// Removes the workers' worlds side by side.
+    fn dismiss_workers(&mut self) {
+        let workers = std::mem::take(&mut *self.idle());
+        if !self.options.keep {
+            std::thread::scope(|scope| {
+                for worker in workers {
+                    scope.spawn(|| worker.dismiss());
+                }
+            });
+        }
+    }
+
     /// Plays the scenarios in parallel. Outcomes come in their order; `done` is called after each.
     pub fn run(&self, scenarios: &[&Scenario], done: &(dyn Fn() + Sync)) -> Result<Vec<Outcome>> {
         self.each(scenarios, &|worker, scenario| {
@@ -140,15 +161,8 @@ impl Replay {
 }
 
 impl Drop for Replay {
-    /// Removes the workers' worlds side by side; the run's folder then takes the rest.
+    /// The run's folder then takes the rest.
     fn drop(&mut self) {
-        let workers = std::mem::take(&mut *self.idle());
-        if !self.options.keep {
-            std::thread::scope(|scope| {
-                for worker in workers {
-                    scope.spawn(|| worker.dismiss());
-                }
-            });
-        }
+        self.dismiss_workers();
     }
 }

@@ -46,14 +46,21 @@ fn failures(
     let (tolerated, fatal): (Vec<&Fault>, Vec<&Fault>) =
         (result.faults.iter()).partition(|fault| spec.tolerates(fault.kind));
     if let Some(first) = unmet.first_mut() {
-        (first.advice).extend(tolerated.iter().map(|fault| fault.advice.clone()));
         // A fault is the better explanation.
-        if result.faults.is_empty() {
-            (first.advice).extend(result.near_misses.iter().map(|miss| miss.advice.clone()));
+        let misses = result
+            .near_misses
+            .iter()
+            .filter(|_| result.faults.is_empty());
+        let causes = (tolerated.iter().map(|fault| (fault.blame(), &fault.advice)))
+            .chain(misses.map(|miss| (miss.blame(), &miss.advice)));
+        for (blame, advice) in causes {
+            first.blame.get_or_insert(blame);
+            first.advice.push(advice.clone());
         }
     }
-    unmet.extend(fatal.into_iter().map(|fault| {
-        Failure::new(
+    unmet.extend(fatal.into_iter().map(|fault| Failure {
+        blame: Some(fault.blame()),
+        ..Failure::new(
             FailureKind::Fault(fault.kind),
             Some(index),
             fault.advice.clone(),

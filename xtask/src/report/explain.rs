@@ -8,16 +8,16 @@ use crate::outcome::{FailureKind, Outcome, Status, StepOutcome};
 use crate::scenario::Scenario;
 use crate::text;
 
+/// The call, all that was weighed and run for it, and the verdict.
 pub fn render(scenario: &Scenario, outcome: &Outcome) -> String {
     let mut out = String::new();
     let in_file = !scenario.suite.file.is_empty();
     if in_file {
-        let place = format!("{}:{}", scenario.suite.file, scenario.line);
         _ = writeln!(
             out,
             "{}   {}\n",
-            paint(BOLD, scenario.id()),
-            paint(DIM, place)
+            paint(BOLD, scenario.title(outcome.host)),
+            paint(DIM, scenario.place())
         );
     }
     for (index, step) in outcome.steps.iter().enumerate() {
@@ -44,6 +44,10 @@ pub fn render(scenario: &Scenario, outcome: &Outcome) -> String {
     _ = match (outcome.status(), &outcome.skipped) {
         (Status::Failed, _) => writeln!(out, "{}", paint(BAD, "FAIL")),
         (_, Some(why)) => writeln!(out, "{} {}", paint(WARN, "SKIP"), text::one_line(why)),
+        (Status::NoSuchCall, _) => {
+            let why = outcome.no_such_call.as_deref().unwrap_or_default();
+            writeln!(out, "{} {}", paint(WARN, "N/A"), text::one_line(why))
+        }
         _ if scenario.steps.iter().any(|step| step.expect.is_some()) => {
             writeln!(out, "{} `expect` holds", paint(GOOD, "PASS"))
         }

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::diff::Report;
-use super::{Run, human, markdown, style};
+use super::run::Run;
+use super::{human, markdown, style};
 use crate::outcome::Status;
 use crate::{files, text};
 
@@ -38,6 +39,7 @@ pub fn inert(report: String) -> String {
     format!("::stop-commands::{token}\n{report}::{token}::\n")
 }
 
+/// Annotates the failures of `test-hooks`, and writes its job summary.
 pub fn publish_run(run: &Run<'_>, root: &Path, stdout_is_taken: bool) -> Result<()> {
     if !is_active() {
         return Ok(());
@@ -48,11 +50,11 @@ pub fn publish_run(run: &Run<'_>, root: &Path, stdout_is_taken: bool) -> Result<
         title: "hookproof".into(),
         message: problem.to_string(),
     });
-    let failed = (run.results()).filter(|(_, outcome)| outcome.status() == Status::Failed);
+    let failed = run.with(Status::Failed);
     let failures = failed.map(|(scenario, outcome)| Annotation {
         level: "error",
         place: Some((&scenario.suite.file, scenario.line)),
-        title: scenario.id(),
+        title: scenario.title(outcome.host),
         message: style::plain(&human::details(scenario, outcome)),
     });
     annotate(problems.chain(failures), root, stdout_is_taken);

@@ -1,46 +1,25 @@
 //! The terminal report of `test-hooks`: quiet on success, and like a compiler's on failure.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
 use indexmap::IndexMap;
 
-use super::Run;
+use super::groups::{self, Played};
+use super::run::Run;
 use super::style::{self, BAD, BOLD, DIM, GOOD, WARN, paint, row};
+use super::{by_host, coverage};
 use crate::outcome::{Failure, FailureKind, Outcome, Status};
 use crate::scenario::Scenario;
 use crate::text;
 
-/// After this many failures with the same fault, further ones take one line each.
-const FULL_REPEATS: usize = 3;
+/// How many further scenarios with the same cause are named.
+const MAX_ALSO: usize = 5;
 
+/// The whole report. Its last line is the count.
 pub fn render(run: &Run<'_>) -> String {
     let mut out = String::new();
-    let mut seen: HashMap<&str, usize> = HashMap::new();
-    for (scenario, outcome) in run
-        .results()
-        .filter(|(_, outcome)| outcome.status() == Status::Failed)
-    {
-        let place = format!("{}:{}", scenario.suite.file, scenario.line);
-        _ = write!(
-            out,
-            "{} {}   {}",
-            paint(BAD, "FAIL"),
-            paint(BOLD, scenario.id()),
-            paint(DIM, text::one_line(&place))
-        );
-        let fault = outcome
-            .failures
-            .iter()
-            .find(|failure| matches!(failure.kind, FailureKind::Fault(_)));
-        let repeats = fault
-            .and_then(|fault| fault.advice.first())
-            .map(|advice| seen.entry(&advice.cause).or_default());
-        if repeats.is_some_and(|count| std::mem::replace(count, *count + 1) >= FULL_REPEATS) {
-            _ = writeln!(out, "   (the same cause as above)");
-        } else {
-            _ = writeln!(out, "\n{}", details(scenario, outcome));
-        }
+    for group in groups::by_cause(run.with(Status::Failed)) {
+        render_group(&mut out, &group);
     }
     for problem in &run.problems {
         _ = writeln!(
@@ -51,24 +30,72 @@ pub fn render(run: &Run<'_>) -> String {
         );
         row(&mut out, "fix", &problem.fix);
     }
-    grouped(&mut out, run, &paint(WARN, "SKIP"), |outcome| {
-        outcome
+    render_remarks(&mut out, run);
+    for host in &run.hosts {
+        if let Some(rows) = &host.coverage {
+            if run.names_hosts() {
+                _ = writeln!(out, "{}", paint(BOLD, host.name));
+            }
+            out += &coverage::table(rows);
+        }
+    }
+    out += &by_host::table(run);
+    let colour = if run.fails() { BAD } else { GOOD };
+    _ = writeln!(out, "{}", paint(colour, run.tally()));
+    out
+}
+
+/// The first scenario in full, and the first few of the others by their calls.
+fn render_group(out: &mut String, group: &[Played<'_>]) {
+    let [(scenario, outcome), others @ ..] = group else {
+        return;
+    };
+    _ = writeln!(
+        out,
+        "{} {}   {}",
+        paint(BAD, "FAIL"),
+        paint(BOLD, text::one_line(&scenario.title(outcome.host))),
+        paint(DIM, text::one_line(&scenario.place()))
+    );
+    *out += &details(scenario, outcome);
+    if !others.is_empty() {
+        let mut lines = vec![format!("{} more failed the same way:", others.len())];
+        for (scenario, outcome) in others.iter().take(MAX_ALSO) {
+            let step = outcome.failures.iter().find_map(|failure| failure.step);
+            let call = scenario.describe(step.unwrap_or(0));
+            lines.push(format!("{call}   {}", scenario.place()));
+        }
+        if others.len() > MAX_ALSO {
+            lines.push(format!(
+                "and {} more, which `--format json` lists",
+                others.len() - MAX_ALSO
+            ));
+        }
+        row(out, "also", lines.join("\n"));
+    }
+    out.push('\n');
+}
+
+/// All that is worth knowing, and fails nothing.
+fn render_remarks(out: &mut String, run: &Run<'_>) {
+    grouped(out, run, "SKIP", |outcome| {
+        (outcome
             .skipped
             .iter()
-            .filter(|_| outcome.failures.is_empty())
-            .collect()
+            .filter(|_| outcome.failures.is_empty()))
+        .collect()
     });
-    grouped(&mut out, run, &paint(WARN, "note:"), |outcome| {
-        outcome.notes.iter().collect()
+    grouped(out, run, "N/A", |outcome| {
+        outcome.no_such_call.iter().collect()
     });
+    grouped(out, run, "GAP", |outcome| {
+        outcome.known_gap.iter().collect()
+    });
+    grouped(out, run, "note:", |outcome| outcome.notes.iter().collect());
     for (scenario, outcome) in run.results() {
         if let Some(path) = &outcome.kept {
-            _ = writeln!(
-                out,
-                "kept {}: {}",
-                text::one_line(&scenario.id()),
-                path.display()
-            );
+            let title = scenario.title(outcome.host);
+            _ = writeln!(out, "kept {}: {}", text::one_line(&title), path.display());
         }
     }
     for warning in &run.warnings {
@@ -79,35 +106,9 @@ pub fn render(run: &Run<'_>) -> String {
             text::one_line(warning)
         );
     }
-    for (count, what) in [
-        (run.snapshots_written, "written"),
-        (run.snapshots_removed, "removed"),
-    ] {
-        if count > 0 {
-            _ = writeln!(out, "{} {what}", text::count(count, "snapshot"));
-        }
+    for sentence in &run.written {
+        _ = writeln!(out, "{}", text::one_line(sentence));
     }
-    let [passed, failed, skipped] =
-        [Status::Passed, Status::Failed, Status::Skipped].map(|status| run.count(status));
-    let colour = if failed > 0 || !run.problems.is_empty() {
-        BAD
-    } else {
-        GOOD
-    };
-    let skipped = if skipped > 0 {
-        format!(", {skipped} skipped")
-    } else {
-        String::new()
-    };
-    _ = writeln!(
-        out,
-        "{}",
-        paint(
-            colour,
-            format_args!("{passed} passed, {failed} failed{skipped}")
-        )
-    );
-    out
 }
 
 /// The rows under a failed scenario's heading.
@@ -127,14 +128,20 @@ pub fn details(scenario: &Scenario, outcome: &Outcome) -> String {
         shown = step;
         out += &failure_rows(failure);
     }
+    let host = outcome
+        .host
+        .map(|host| format!(" --host {host}"))
+        .unwrap_or_default();
+    let id = text::shell_word(&scenario.id());
     row(
         &mut out,
         "rerun",
-        format_args!("hookproof explain {}", text::shell_word(&scenario.id())),
+        format_args!("hookproof explain {id}{host}"),
     );
     out
 }
 
+/// The rows that say what one failure is, why, and what to do.
 pub fn failure_rows(failure: &Failure) -> String {
     let mut out = String::new();
     if let Some((expected, got)) = &failure.mismatch {
@@ -165,15 +172,18 @@ pub fn failure_rows(failure: &Failure) -> String {
 
 /// One line for each distinct remark, with the first scenario that it applies to.
 fn grouped(out: &mut String, run: &Run<'_>, label: &str, remarks: fn(&Outcome) -> Vec<&String>) {
-    let mut groups: IndexMap<&String, (&Scenario, usize)> = IndexMap::new();
+    let mut groups: IndexMap<_, (&Scenario, usize)> = IndexMap::new();
     for (scenario, outcome) in run.results() {
         let mut remarks = remarks(outcome);
         remarks.dedup();
         for remark in remarks {
-            groups.entry(remark).or_insert((scenario, 0)).1 += 1;
+            groups
+                .entry((outcome.host, remark))
+                .or_insert((scenario, 0))
+                .1 += 1;
         }
     }
-    for (remark, (first, count)) in groups {
+    for ((host, remark), (first, count)) in groups {
         let more = if count > 1 {
             format!(" and {} more", count - 1)
         } else {
@@ -181,8 +191,9 @@ fn grouped(out: &mut String, run: &Run<'_>, label: &str, remarks: fn(&Outcome) -
         };
         _ = writeln!(
             out,
-            "{label} {}{more}: {}",
-            text::one_line(&first.id()),
+            "{} {}{more}: {}",
+            paint(WARN, label),
+            text::one_line(&first.title(host)),
             text::one_line(remark)
         );
     }

@@ -3,10 +3,12 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Run, human, style};
-use crate::outcome::{FailureKind, Outcome, Status, StepOutcome};
+use super::run::{HostRun, Run};
+use super::{human, style};
+use crate::outcome::{FailureKind, Outcome, StepOutcome};
 use crate::scenario::Scenario;
 
+/// The format of every JSON report.
 pub const VERSION: u32 = 1;
 
 /// Serialises scenario by scenario, so that a large run is never held as one tree.
@@ -14,7 +16,9 @@ pub fn report<'a>(run: &'a Run<'a>) -> impl Serialize + 'a {
     #[derive(Serialize)]
     struct Report<'a> {
         version: u32,
-        host: Value,
+        host: Option<Value>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hosts: Option<Vec<Value>>,
         sandbox: &'a str,
         summary: Value,
         problems: Vec<String>,
@@ -26,23 +30,44 @@ pub fn report<'a>(run: &'a Run<'a>) -> impl Serialize + 'a {
     fn scenarios<S: serde::Serializer>(run: &Run<'_>, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(
             run.results()
-                .map(|(scenario, outcome)| result(scenario, outcome)),
+                .map(|(scenario, outcome)| result(run, scenario, outcome)),
         )
     }
 
     Report {
         version: VERSION,
-        host: json!({"name": run.host.name(), "version": run.host_version, "live": run.live}),
+        host: run.hosts.first().map(|first| host(run, first)),
+        hosts: (run.names_hosts()).then(|| run.hosts.iter().map(|each| host(run, each)).collect()),
         sandbox: run.sandbox,
-        summary: json!({
-            "passed": run.count(Status::Passed),
-            "failed": run.count(Status::Failed),
-            "skipped": run.count(Status::Skipped),
-        }),
+        summary: summary(run),
         problems: run.problems.iter().map(ToString::to_string).collect(),
         warnings: &run.warnings,
         scenarios: run,
     }
+}
+
+fn host(run: &Run<'_>, host: &HostRun) -> Value {
+    let mut value = json!({"name": host.name, "version": host.version, "live": run.live});
+    if let Some(rows) = &host.coverage {
+        value["coverage"] = json!(rows);
+    }
+    value
+}
+
+/// The rarer counts stand only where they are above 0.
+fn summary(run: &Run<'_>) -> Value {
+    let tally = run.tally();
+    let mut value =
+        json!({"passed": tally.passed, "failed": tally.failed, "skipped": tally.skipped});
+    for (key, count) in [
+        ("known_gaps", tally.known_gaps),
+        ("no_such_call", tally.no_such_call),
+    ] {
+        if count > 0 {
+            value[key] = count.into();
+        }
+    }
+    value
 }
 
 /// The fields that identify a scenario.
@@ -56,7 +81,7 @@ pub fn identity(scenario: &Scenario) -> Value {
     })
 }
 
-fn result(scenario: &Scenario, outcome: &Outcome) -> Value {
+fn result(run: &Run<'_>, scenario: &Scenario, outcome: &Outcome) -> Value {
     let failures = outcome.failures.iter().map(|failure| {
         let rows = style::plain(&human::failure_rows(failure));
         rows.lines()
@@ -73,6 +98,17 @@ fn result(scenario: &Scenario, outcome: &Outcome) -> Value {
         .any(|f| f.kind == FailureKind::Drift)
         .into();
     result["skipped"] = json!(outcome.skipped);
+    if run.names_hosts() {
+        result["host"] = run.host_of(outcome).into();
+    }
+    for (key, why) in [
+        ("known_gap", &outcome.known_gap),
+        ("no_such_call", &outcome.no_such_call),
+    ] {
+        if let Some(why) = why {
+            result[key] = why.as_str().into();
+        }
+    }
     result["notes"] = json!(outcome.notes);
     result["steps"] = outcome.steps.iter().map(step).collect();
     if let Some(path) = &outcome.kept {

@@ -6,29 +6,36 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, XmlString};
 
-use super::{Run, human, style};
+use super::run::Run;
+use super::{human, style};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::scenario::Scenario;
 use crate::text;
 
+/// Where hosts are named, each has suites of its own, as in `git [codex]`.
 pub fn render(run: &Run<'_>) -> Result<String> {
-    let mut suites: IndexMap<&str, Vec<TestCase>> = IndexMap::new();
+    let mut suites: IndexMap<String, Vec<TestCase>> = IndexMap::new();
     for (scenario, outcome) in run.results() {
-        let cases = suites.entry(&scenario.suite.stem).or_default();
+        let stem = &scenario.suite.stem;
+        let name = match run.names_hosts() {
+            true => format!("{stem} [{}]", run.host_of(outcome)),
+            false => stem.clone(),
+        };
+        let cases = suites.entry(name).or_default();
         cases.push(case(scenario, outcome));
     }
     // These fail the run, so a reader of the report alone has to see them too.
     for problem in &run.problems {
         let status = failed(&problem.cause, &problem.to_string());
-        let cases = suites.entry("hookproof").or_default();
+        let cases = suites.entry("hookproof".into()).or_default();
         cases.push(TestCase::new(xml(&problem.cause), status));
     }
     let mut report = Report::new("hookproof");
     report.set_time(run.elapsed);
     for (name, mut cases) in suites {
-        let mut suite = TestSuite::new(xml(name));
+        let mut suite = TestSuite::new(xml(&name));
         for case in &mut cases {
-            case.set_classname(xml(name));
+            case.set_classname(xml(&name));
         }
         suite.set_time(cases.iter().filter_map(|case| case.time).sum());
         suite.add_test_cases(cases);
@@ -40,11 +47,9 @@ pub fn render(run: &Run<'_>) -> Result<String> {
 fn case(scenario: &Scenario, outcome: &Outcome) -> TestCase {
     let status = match outcome.status() {
         Status::Passed => TestCaseStatus::success(),
-        Status::Skipped | Status::NoSuchCall => {
-            let mut status = TestCaseStatus::skipped();
-            status.set_message(xml(outcome.skipped.as_deref().unwrap_or_default()));
-            status
-        }
+        Status::Skipped => skipped("", &outcome.skipped),
+        Status::KnownGap => skipped("known gap: ", &outcome.known_gap),
+        Status::NoSuchCall => skipped("no such call: ", &outcome.no_such_call),
         Status::Failed => failed(
             &outcome.failures.first().map(gist).unwrap_or_default(),
             &style::plain(&human::details(scenario, outcome)),
@@ -56,6 +61,15 @@ fn case(scenario: &Scenario, outcome: &Outcome) -> TestCase {
     case.extra
         .insert("line".into(), scenario.line.to_string().into());
     case
+}
+
+fn skipped(label: &str, why: &Option<String>) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(xml(&format!(
+        "{label}{}",
+        why.as_deref().unwrap_or_default()
+    )));
+    status
 }
 
 fn failed(message: &str, details: &str) -> TestCaseStatus {

@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::Run;
+use super::by_host;
 use super::diff::Report;
+use super::run::{Run, Tally};
 use crate::outcome::{Failure, Finding, Status};
 use crate::text;
 
@@ -13,25 +14,36 @@ use crate::text;
 const MAX_TABLE_BYTES: usize = 300 << 10;
 const MAX_CELL_CHARS: usize = 500;
 
+/// The summary of `test-hooks`.
 pub fn run(run: &Run<'_>) -> String {
-    let [passed, failed, skipped] =
-        [Status::Passed, Status::Failed, Status::Skipped].map(|status| run.count(status));
+    let tally @ Tally {
+        passed,
+        failed,
+        skipped,
+        ..
+    } = run.tally();
     let state = match failed + run.problems.len() {
         0 if passed == 0 => "nothing was tested",
         0 => "passed",
         _ => "failed",
     };
     let mut out = format!(
-        "### hookproof test-hooks: {state}\n\n{passed} passed, {failed} failed, {skipped} skipped\n\n"
+        "### hookproof test-hooks: {state}\n\n{passed} passed, {failed} failed, {skipped} skipped{}\n\n",
+        tally.rare()
     );
     let mut rows = Vec::new();
-    for (scenario, outcome) in run.results() {
+    for (scenario, outcome) in run.with(Status::Failed) {
         for failure in &outcome.failures {
             let (expected, got) = sides(failure);
             let causes = failure.advice.iter().map(ToString::to_string);
-            let place = format!("{}:{}", scenario.suite.file, scenario.line);
             let cause = causes.collect::<Vec<_>>().join("\n");
-            rows.push([scenario.id(), place, expected, got, cause]);
+            rows.push([
+                scenario.title(outcome.host),
+                scenario.place(),
+                expected,
+                got,
+                cause,
+            ]);
         }
     }
     table(
@@ -42,6 +54,13 @@ pub fn run(run: &Run<'_>) -> String {
     let problems = run.problems.iter().map(ToString::to_string);
     let remarks = problems.chain(run.warnings.iter().cloned());
     table(&mut out, ["Also"], remarks.map(|remark| [remark]).collect());
+    for (number, row) in by_host::rows(run).iter().enumerate() {
+        let cells: Vec<String> = row.iter().map(|cell| escape(cell)).collect();
+        _ = writeln!(out, "| {} |", cells.join(" | "));
+        if number == 0 {
+            _ = writeln!(out, "|{}", "---|".repeat(row.len()));
+        }
+    }
     out
 }
 

@@ -37,6 +37,16 @@ impl Scenario {
         format!("{}::{}", self.suite.stem, self.name)
     }
 
+    /// Its id, with the mark of the host that it was played under if that has one.
+    pub fn title(&self, host: Option<&str>) -> String {
+        host.map_or_else(|| self.id(), |host| format!("{} [{host}]", self.id()))
+    }
+
+    /// Its file and line, as in `scenarios/git.yaml:3`.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.suite.file, self.line)
+    }
+
     /// The call of a step with its surroundings, as in "Bash: git push -f   (on main)".
     pub fn describe(&self, step: usize) -> String {
         let call = self.steps.get(step).map(|step| step.call.describe());

@@ -12,6 +12,7 @@ use crate::files;
 use crate::outcome::{FaultKind, Mode, PartId};
 use crate::yaml::{Either, Error, Node, Shape};
 
+/// Files to write, by path.
 pub type Files = BTreeMap<String, FileSpec>;
 
 /// The state in which a scenario's calls are made.
@@ -58,6 +59,12 @@ pub struct WorldSpec {
     pub network: Option<bool>,
     /// Programs without which the scenario is skipped.
     pub requires: Vec<String>,
+    /// The agents that it is played under, in place of the config's.
+    pub hosts: Vec<String>,
+    /// Text in the command of the one handler to play with. All others, and all rules, are left out.
+    pub handler: Option<String>,
+    /// What each handler gets on stdin in place of the payload, to test it on malformed input.
+    pub stdin: Option<String>,
     /// Labels for `--tag`.
     pub tags: Vec<String>,
     /// False for no snapshot.
@@ -70,22 +77,32 @@ pub struct WorldSpec {
 }
 
 impl WorldSpec {
+    /// The branch of the main checkout.
     pub fn branch(&self) -> &str {
         self.branch.as_deref().unwrap_or("main")
     }
 
+    /// Whether the user has said that the host may trust the folder.
     pub fn is_trusted(&self) -> bool {
         self.trusted != Some(false)
     }
 
+    /// Whether hooks may open sockets.
     pub fn has_network(&self) -> bool {
         self.network == Some(true)
     }
 
+    /// Whether it may be played under the host with this name.
+    pub fn suits(&self, host: &str) -> bool {
+        self.hosts.is_empty() || self.hosts.iter().any(|name| name == host)
+    }
+
+    /// Whether a snapshot is kept of it.
     pub fn has_snapshot(&self) -> bool {
         self.snapshot != Some(false)
     }
 
+    /// Whether a fault of this kind leaves the scenario passing.
     pub fn tolerates(&self, kind: FaultKind) -> bool {
         match &self.tolerate {
             Some(Tolerate::All(_)) => true,

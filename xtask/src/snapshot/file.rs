@@ -38,6 +38,18 @@ pub fn is_foreign(path: &Path) -> bool {
     has_content && !is_ours(path)
 }
 
+/// The host that a file's name marks it for: what follows its scenario file's name and an `@`.
+pub fn mark_of(path: &Path) -> Option<String> {
+    let source = source_of(path)?;
+    let name = path
+        .file_name()?
+        .to_str()?
+        .trim_end_matches(".new")
+        .strip_suffix(".snap")?;
+    let mark = name.strip_prefix(Path::new(&source).file_stem()?.to_str()?)?;
+    mark.strip_prefix('@').map(Into::into)
+}
+
 /// What the header gives as the source.
 fn source_of(path: &Path) -> Option<String> {
     let bytes = files::read_limited(path, u64::MAX).ok()?;

@@ -5,11 +5,12 @@
 
 pub mod entry;
 mod file;
+mod folder;
+pub mod gaps;
 pub mod pending;
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -18,6 +19,7 @@ use crate::project::{PassedValues, Project};
 use crate::scenario::{Scenario, Suite};
 use crate::text;
 use file::{SnapshotFile, pending_path};
+use folder::{find, folder, lock};
 
 /// What a run may write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,10 @@ pub struct Summary {
 /// A project's snapshots, as one run treats them.
 pub struct Snapshots<'a> {
     pub project: &'a Project,
+    /// The host's name. Only its own files are read, written or removed.
+    pub host: &'a str,
+    /// What its files have in their names, as in `git@codex.snap`. None for the default host.
+    pub mark: Option<&'a str>,
     pub mode: Mode,
     pub coverage: Coverage,
 }
@@ -75,7 +81,8 @@ impl Snapshots<'_> {
         let mut summary = Summary::default();
         let mut owned = HashSet::new();
         for suite in suites {
-            let path = folder.join(format!("{}.snap", suite.name.stem));
+            let mark = self.mark.map(|mark| format!("@{mark}")).unwrap_or_default();
+            let path = folder.join(format!("{}{mark}.snap", suite.name.stem));
             let played = played.remove(suite.name.stem.as_str()).unwrap_or_default();
             if !played.is_empty() || self.coverage != Coverage::Filtered {
                 self.check_file(&path, Some(suite), played, &mut summary)?;
@@ -86,6 +93,7 @@ impl Snapshots<'_> {
             for path in find(&folder, ".snap")
                 .into_iter()
                 .filter(|path| !owned.contains(path) && file::is_ours(path))
+                .filter(|path| file::mark_of(path).as_deref() == self.mark)
             {
                 self.check_file(&path, None, Vec::new(), &mut summary)?;
             }
@@ -143,7 +151,7 @@ impl Snapshots<'_> {
         let scenarios = suite
             .iter()
             .flat_map(|suite| &suite.scenarios)
-            .filter(|scenario| scenario.world.has_snapshot());
+            .filter(|scenario| scenario.world.has_snapshot() && scenario.world.suits(self.host));
         let order: HashMap<&str, usize> = scenarios
             .enumerate()
             .map(|(at, scenario)| (scenario.name.as_str(), at))
@@ -215,9 +223,15 @@ impl Snapshots<'_> {
         } else {
             String::new()
         };
+        let host = self
+            .mark
+            .map(|mark| format!(" --host {mark}"))
+            .unwrap_or_default();
         Advice::new(
             format!("{file} has no scenario for {}{more}", listed.join(", ")),
-            "restore the scenario, or remove the entry with `hookproof test-hooks --accept`",
+            format!(
+                "restore the scenario, or remove the entry with `hookproof test-hooks{host} --accept`"
+            ),
         )
     }
 }
@@ -226,25 +240,4 @@ impl Snapshots<'_> {
 fn write_in_order(mut file: SnapshotFile, order: &HashMap<&str, usize>, path: &Path) -> Result<()> {
     (file.entries).sort_by_cached_key(|name, _| order.get(name.as_str()).unwrap_or(&usize::MAX));
     file.write(path)
-}
-
-fn folder(project: &Project) -> PathBuf {
-    project.root.join(&project.config.snapshots)
-}
-
-/// Keeps two runs from merging into the same file at once. Where locks do not work, the atomic
-/// writes still keep each file whole.
-fn lock(project: &Project) -> Option<File> {
-    File::open(&project.root)
-        .ok()
-        .filter(|root| root.lock().is_ok())
-}
-
-fn find(folder: &Path, suffix: &str) -> Vec<PathBuf> {
-    let walk = walkdir::WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten();
-    let named = walk.filter(|entry| entry.file_name().to_string_lossy().ends_with(suffix));
-    named.map(walkdir::DirEntry::into_path).collect()
 }

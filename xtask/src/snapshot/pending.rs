@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::file::{SnapshotFile, discard, is_ours, pending_path};
+use super::file::{SnapshotFile, discard, is_ours, mark_of, pending_path};
+use super::folder::{find, folder, lock};
 use crate::project::Project;
 
 /// One entry that differs between a snapshot and its pending file.
@@ -23,9 +24,9 @@ pub struct Change {
 
 /// All that wait in the project, in the order of their files.
 pub fn list(project: &Project) -> Result<Vec<Change>> {
-    let folder = super::folder(project);
+    let folder = folder(project);
     let mut changes = Vec::new();
-    for path in super::find(&folder, ".snap.new")
+    for path in find(&folder, ".snap.new")
         .into_iter()
         .filter(|path| is_ours(path))
     {
@@ -35,7 +36,11 @@ pub fn list(project: &Project) -> Result<Vec<Change>> {
         for (name, new) in SnapshotFile::read(&path)?.unwrap_or_default().entries {
             let old = stored.entries.get(&name).cloned().unwrap_or_default();
             if old != new {
-                let id = format!("{}::{name}", stem.display());
+                let stem = stem.to_string_lossy();
+                let id = match (mark_of(&path), stem.rsplit_once('@')) {
+                    (Some(mark), Some((stem, _))) => format!("{stem}::{name} [{mark}]"),
+                    _ => format!("{stem}::{name}"),
+                };
                 changes.push(Change {
                     id,
                     old,
@@ -52,7 +57,7 @@ pub fn list(project: &Project) -> Result<Vec<Change>> {
 impl Change {
     /// Accepts or rejects it. The pending file goes with its last change.
     pub fn settle(&self, project: &Project, accept: bool) -> Result<()> {
-        let _lock = super::lock(project);
+        let _lock = lock(project);
         let path = pending_path(&self.snapshot);
         let Some(mut pending) = SnapshotFile::read(&path)? else {
             return Ok(());

@@ -1,10 +1,12 @@
 //! The binary, run as a user would on throwaway projects. One file per feature.
 
+mod adoption;
 mod audit;
 mod capture;
 mod ci_reports;
 mod confinement;
 mod conformance;
+mod culprits;
 mod diff;
 mod docs;
 mod drill;
