@@ -2,6 +2,7 @@
 //! picks one: all else is written against the traits in `host`.
 
 pub mod claude;
+mod common;
 
 use crate::host::Host;
 

@@ -3,9 +3,9 @@
 use super::check::Check;
 use crate::host::{Checkout, Matcher, Review};
 use crate::hosts::claude::rules::rule::Rule;
-use crate::hosts::claude::settings::document::Document;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::settings::setup::{LOCAL_SETTINGS, PROJECT_SETTINGS};
+use crate::hosts::common::document::Document;
 use crate::outcome::{Finding, Verdict};
 
 const LOSES_SERVERS: &str = "Claude Code drops the whole file, with all its servers";

@@ -1,46 +1,39 @@
-//! Turns what went wrong with one handler into a fault, with its reason, likely cause and fix.
+//! The faults of one run of a handler: in how it ended, and in what it printed.
 
 use super::output::Reply;
-use super::{scripts, stderr};
-use crate::host::{End, Output, Script};
+use super::scripts;
+use crate::host::Output;
 use crate::hosts::claude::session::state::Session;
-use crate::hosts::claude::settings::handler::{Action, Handler};
-use crate::outcome::{Advice, Diagnosis, Fault, FaultKind, Reason};
-use crate::shell::{self, Part};
-use crate::text::quote;
+use crate::hosts::claude::settings::handler::Handler;
+use crate::hosts::common::diagnose::Run;
+use crate::hosts::common::terms::Terms;
+use crate::outcome::{Fault, FaultKind, Reason};
+use crate::process::{Streams, Wait, Wiring};
 
-/// What sh reports as a missing program, when it is really Bash syntax.
-const BASH_WORDS: [&str; 7] = [
-    "[[", "source", "declare", "function", "shopt", "mapfile", "let",
-];
-/// How dash complains of Bash syntax.
-const BASH_SIGNS: [&str; 5] = [
-    "redirection unexpected",
-    "\"(\" unexpected",
-    "Bad substitution",
-    "Illegal option",
-    "unexpected operator",
-];
-/// How Python, Rust and Node.js report a crash.
-const CRASH_SIGNS: [&str; 3] = ["Traceback", "panicked at", "\n    at "];
-const OFFLINE_SIGNS: [&str; 4] = [
-    "network was disabled",
-    "Network connectivity is disabled",
-    "EAI_AGAIN",
-    "Temporary failure in name resolution",
-];
-const REFUSAL_SIGNS: [&str; 3] = ["Permission denied", "EACCES", "Operation not permitted"];
-/// The exit code of a shell whose pipe closed early.
-const SIGPIPE_EXIT: i32 = 141;
-
-const USE_BASH: &str = "hooks run under /bin/sh: move the code into a script that starts with #!/usr/bin/env bash, or write POSIX sh";
+/// How Claude Code runs hooks, for causes and fixes.
+pub const TERMS: Terms = Terms {
+    title: "Claude Code",
+    project: "\"$CLAUDE_PROJECT_DIR\"",
+    runs_sh: true,
+    fills_args: true,
+    wiring: Wiring {
+        streams: Streams::Sockets,
+        wait: Wait::ForExit,
+    },
+    timeout_unit: "seconds",
+    only_2_blocks: true,
+    how_to_block: "exit 2 to block, with the reason on stderr",
+};
 
 /// The faults of one run. A handler that did not start has no others.
 pub fn faults(handler: &Handler, session: &Session, output: &Output, reply: &Reply) -> Vec<Fault> {
+    let invocation = scripts::invocation(handler, session);
     let run = Run {
-        handler,
-        session,
+        terms: &TERMS,
+        invocation: &invocation,
         output,
+        has_timeout: handler.timeout.is_some(),
+        fails_closed: handler.fails_closed,
     };
     let invalid = reply.invalid.clone().map(|advice| {
         let why = advice.because(Reason::InvalidOutput);
@@ -50,317 +43,8 @@ pub fn faults(handler: &Handler, session: &Session, output: &Output, reply: &Rep
     let ignored = (reply.ignored.clone()).map(|why| (FaultKind::OutputIgnored, why));
     (run.ending().into_iter().chain(invalid).chain(ignored))
         .map(|(kind, why)| {
-            let why = why.after(scripts::short_name(handler, session));
+            let why = why.after(invocation.short_name());
             why.fault(kind, handler.culprit(session))
         })
         .collect()
-}
-
-/// Why a script cannot start. The cause is a predicate about it.
-fn script_defect(script: &Script, session: &Session) -> Option<Diagnosis> {
-    if script.path.exists() {
-        script.defect()
-    } else if script.relative && session.cwd != session.places.project {
-        Some(Diagnosis::new(
-            Reason::RelativePath,
-            "was not found: the path is relative, and the agent has left the project's root",
-            "start the path with \"$CLAUDE_PROJECT_DIR\"/",
-        ))
-    } else {
-        Some(Diagnosis::new(
-            Reason::ScriptMissing,
-            "does not exist in the throwaway world",
-            "correct the path; if git ignores the file, add it to `include` in hookproof.yaml",
-        ))
-    }
-}
-
-/// One launch of a handler. Every cause that it gives is a predicate about the handler.
-struct Run<'a> {
-    handler: &'a Handler,
-    session: &'a Session,
-    output: &'a Output,
-}
-
-impl Run<'_> {
-    fn ending(&self) -> Option<(FaultKind, Diagnosis)> {
-        use FaultKind::{AccidentalBlock, Crashed, NotStarted, OutputFlood, Timeout};
-        Some(match &self.output.end {
-            End::Http(200..300) => return None,
-            End::Http(status) => (
-                Crashed,
-                Diagnosis::new(
-                    Reason::WrongExitCode,
-                    format!(
-                        "answered with HTTP {status}, and Claude Code carries on whatever the body says"
-                    ),
-                    "answer 200, with the decision as JSON",
-                ),
-            ),
-            End::Flooded => (
-                OutputFlood,
-                Diagnosis::new(
-                    Reason::Flood,
-                    "wrote more than 1 MiB to a stream, and was ended",
-                    "send logs to a file, and print only the decision",
-                ),
-            ),
-            End::TimedOut(limit) => (Timeout, self.timed_out(limit.as_secs_f64())),
-            End::NotStarted(why) => (NotStarted, self.not_launched(why)),
-            End::Signal(signal) => (
-                Crashed,
-                Diagnosis::new(
-                    Reason::Crash,
-                    format!("was killed by signal {signal}{}", self.last_words()),
-                    "find out why it dies; \"onFailure\": \"block\" makes that block the call",
-                ),
-            ),
-            End::Exit(code @ (126 | 127)) => self.not_found(*code),
-            End::Exit(2)
-                if stderr::shows_accident(&self.output.stderr, self.handler, self.session) =>
-            {
-                (AccidentalBlock, self.accident())
-            }
-            End::Exit(0 | 2) => (Crashed, self.reported_trouble()?),
-            End::Exit(code) => (
-                Crashed,
-                self.known_trouble().unwrap_or_else(|| self.failure(*code)),
-            ),
-        })
-    }
-
-    fn timed_out(&self, seconds: f64) -> Diagnosis {
-        let cause = format!(
-            "was still running after {seconds} s, and was ended; Claude Code drops its output"
-        );
-        let fix = match self.handler.timeout {
-            Some(_) => "make it faster, or raise its `timeout` (in seconds)",
-            None => "make it end, or give it a `timeout` (in seconds), or pass --timeout",
-        };
-        Diagnosis::new(Reason::TooSlow, cause, fix)
-    }
-
-    fn not_launched(&self, why: &str) -> Diagnosis {
-        let fix = match self.handler.action {
-            Action::Http { .. } => "start the server, or correct the URL",
-            _ => {
-                "check that the program is installed; with `args`, `command` is one path and only ${CLAUDE_PROJECT_DIR} with braces is filled in"
-            }
-        };
-        self.start_trouble().unwrap_or_else(|| {
-            Diagnosis::new(
-                Reason::NotLaunched,
-                format!("could not be started: {why}"),
-                fix,
-            )
-        })
-    }
-
-    /// For the exit codes by which a shell says that it cannot run a program.
-    fn not_found(&self, code: i32) -> (FaultKind, Diagnosis) {
-        match (self.start_trouble(), self.reported_trouble()) {
-            (Some(why), _) => (FaultKind::NotStarted, why),
-            (None, Some(why)) if self.own_program_is_missing() => (FaultKind::NotStarted, why),
-            (None, Some(why)) => (FaultKind::Crashed, why),
-            (None, None) => {
-                let said = self.last_words();
-                let cause =
-                    format!("exited {code}{said}: a program was not found or cannot be run");
-                let fix = "check the path and the shebang; list what it needs under `requires`";
-                (
-                    FaultKind::NotStarted,
-                    Diagnosis::new(Reason::NotLaunched, cause, fix),
-                )
-            }
-        }
-    }
-
-    fn accident(&self) -> Diagnosis {
-        let cause = format!(
-            "exited 2 by accident{}, which blocks every call",
-            self.last_words()
-        );
-        match self.known_trouble() {
-            Some(why) => why.after(format!("{cause}. It")),
-            None if has_any(&self.output.stderr, &BASH_SIGNS) => {
-                Diagnosis::new(Reason::BashSyntax, cause, USE_BASH)
-            }
-            None => Diagnosis::new(
-                Reason::Crash,
-                cause,
-                "fix that error; keep exit 2 for refusals",
-            ),
-        }
-    }
-
-    fn failure(&self, code: i32) -> Diagnosis {
-        let stderr = &self.output.stderr;
-        let cause = format!("exited {code}{}", self.last_words());
-        if let Some(why) = confinement_hint(stderr) {
-            why.after(format!("{cause}."))
-        } else if code == SIGPIPE_EXIT {
-            Diagnosis::new(
-                Reason::BrokenPipe,
-                format!("{cause}: a pipe closed early (SIGPIPE) under `pipefail`"),
-                "do not pipe a large input into `grep -q` or `head`; use `case`, or a here-string",
-            )
-        } else if has_any(stderr, &CRASH_SIGNS) || self.handler.fails_closed {
-            Diagnosis::new(
-                Reason::Crash,
-                format!("{cause}: it crashed"),
-                "fix the crash; exit 2 to block, and 0 otherwise",
-            )
-        } else if self.output.stdout.trim_start().starts_with('{') {
-            Diagnosis::new(
-                Reason::WrongExitCode,
-                format!("{cause} after printing JSON"),
-                "exit 0 when the answer is JSON",
-            )
-        } else {
-            Diagnosis::new(
-                Reason::WrongExitCode,
-                format!("{cause}. Only exit 2 blocks."),
-                "use `exit 2`, or set \"onFailure\": \"block\" on the handler",
-            )
-        }
-    }
-
-    /// The telling line of stderr, ready to follow "exited 1".
-    fn last_words(&self) -> String {
-        let stderr = &self.output.stderr;
-        let mut lines = stderr
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty());
-        // Node.js ends a crash report with its version.
-        let error = (lines.clone().find(|line| line.contains("Error")))
-            .filter(|_| stderr.contains("\nNode.js v"));
-        let line = error
-            .or(lines.next_back())
-            .or(self.output.stdout.lines().next_back());
-        line.map(|line| format!(" ({})", quote(line)))
-            .unwrap_or_default()
-    }
-
-    fn known_trouble(&self) -> Option<Diagnosis> {
-        self.start_trouble().or_else(|| self.reported_trouble())
-    }
-
-    /// What is wrong with the command itself, or with the script that it names.
-    fn start_trouble(&self) -> Option<Diagnosis> {
-        let Action::Command { command, args } = &self.handler.action else {
-            return None;
-        };
-        let label = self.handler.label();
-        if self.handler.plugin.is_none() && label.contains("CLAUDE_PLUGIN_ROOT") {
-            return Some(Diagnosis::new(
-                Reason::UnexpandedVariable,
-                "uses CLAUDE_PLUGIN_ROOT, which only a plugin's hooks get",
-                "use \"$CLAUDE_PROJECT_DIR\"",
-            ));
-        }
-        if args.is_some() && label.contains("$CLAUDE_") {
-            return Some(Diagnosis::new(
-                Reason::UnexpandedVariable,
-                "has `args`, so no shell expands its variables",
-                "write ${CLAUDE_PROJECT_DIR}, with braces",
-            ));
-        }
-        let script = shell::parse(command).ok().filter(|_| args.is_none());
-        let commands = script.into_iter().flat_map(|script| script.commands);
-        let mut parts = commands.flat_map(|c| c.words).flat_map(|word| word.parts);
-        parts.find_map(|part| self.misquoted(&part)).or_else(|| {
-            let scripts = scripts::named_by(self.handler, self.session);
-            scripts.iter().find_map(|s| script_defect(s, self.session))
-        })
-    }
-
-    fn misquoted(&self, part: &Part) -> Option<Diagnosis> {
-        match part {
-            Part::Variable {
-                name,
-                quoted: false,
-                ..
-            } if scripts::substitute(&format!("${{{name}}}"), self.handler, self.session)
-                .contains(' ') =>
-            {
-                Some(Diagnosis::new(
-                    Reason::UnquotedPath,
-                    format!("was not found: ${name} is unquoted, and the path has a space"),
-                    format!("write \"${name}\""),
-                ))
-            }
-            Part::Literal { text, quoted: true }
-                if text.starts_with("${CLAUDE_") || text.starts_with("$CLAUDE_") =>
-            {
-                Some(Diagnosis::new(
-                    Reason::UnexpandedVariable,
-                    "was not found: single quotes keep the variable from being expanded",
-                    "use double quotes",
-                ))
-            }
-            _ => None,
-        }
-    }
-
-    /// What a shell or `env` says is missing or unusable, whatever the exit code.
-    fn reported_trouble(&self) -> Option<Diagnosis> {
-        let mut lines = self.output.stderr.lines();
-        lines.find_map(|line| unusable_device(line).or_else(|| missing_program(line)))
-    }
-
-    fn own_program_is_missing(&self) -> bool {
-        let mut lines = self.output.stderr.lines();
-        lines.any(|line| line.starts_with("/bin/sh: ") || line.contains("env: "))
-    }
-}
-
-fn unusable_device(line: &str) -> Option<Diagnosis> {
-    const FIXES: [(&str, &str); 3] = [
-        ("/dev/stdin", "read stdin itself: `input=$(cat)`"),
-        ("/dev/stderr", "write `>&2`"),
-        ("/dev/stdout", "print without the redirect"),
-    ];
-    let (device, fix) = (FIXES.into_iter())
-        .find(|(device, _)| line.contains(device) && line.contains("No such device or address"))?;
-    let cause = format!("opens {device}, which fails because Claude Code connects it to a socket");
-    Some(Diagnosis::new(Reason::OpensSocket, cause, fix))
-}
-
-fn missing_program(line: &str) -> Option<Diagnosis> {
-    let (program, said) = (stderr::missing_program(line)?, quote(line));
-    Some(match BASH_WORDS.contains(&program) {
-        true => Diagnosis::new(
-            Reason::BashSyntax,
-            format!("uses `{program}`, which is bash syntax that sh lacks ({said})"),
-            USE_BASH,
-        ),
-        false => Diagnosis::new(
-            Reason::ProgramMissing(program.into()),
-            format!("needs `{program}`, which was not found ({said})"),
-            format!(
-                "install {program} or list it under `requires`, and make the hook exit 2 when it is missing"
-            ),
-        ),
-    })
-}
-
-/// Whether stderr reads as if the sandbox refused something.
-pub fn confinement_hint(stderr: &str) -> Option<Diagnosis> {
-    if has_any(stderr, &OFFLINE_SIGNS) {
-        let fix =
-            "fetch what it needs first, by running it once or in `prepare`; or set `network: true`";
-        return Some(Advice::new("Hooks have no network here", fix).because(Reason::NoNetwork));
-    }
-    has_any(stderr, &REFUSAL_SIGNS).then(|| {
-        Diagnosis::new(
-            Reason::Confined,
-            "The sandbox lets hooks write only inside the world, and connect to no socket",
-            "write under $TMPDIR or $HOME, add the folder to `writable` in hookproof.yaml, or set `network: true`",
-        )
-    })
-}
-
-fn has_any(text: &str, signs: &[&str]) -> bool {
-    signs.iter().any(|sign| text.contains(sign))
 }

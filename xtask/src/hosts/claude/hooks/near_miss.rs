@@ -1,8 +1,9 @@
 //! When a call did not come out as it should have: what came closest, and why it missed.
 
+use super::diagnose::TERMS;
 use super::output::Reply;
+use super::scripts;
 use super::select::{Miss, Occasion, select};
-use super::{diagnose, scripts};
 use crate::host::{End, Output, Problem};
 use crate::hosts::claude::events::{self, Objection};
 use crate::hosts::claude::rules::decide::Permissions;
@@ -11,18 +12,8 @@ use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::tools;
+use crate::hosts::common::source::{Source, unheard};
 use crate::outcome::{Culprit, Diagnosis, NearMiss, Reason, Verdict};
-use crate::text::quote;
-
-/// Variables that blog posts promise, and Claude Code does not set.
-const IMAGINED: [&str; 6] = [
-    "CLAUDE_TOOL_INPUT",
-    "CLAUDE_TOOL_NAME",
-    "CLAUDE_FILE_PATH",
-    "CLAUDE_TOOL_OUTPUT",
-    "TOOL_INPUT",
-    "TOOL_NAME",
-];
 
 /// Why handlers that look meant for the call were not started. Lesser suspects are named only
 /// where none was started at all.
@@ -155,9 +146,6 @@ pub fn quiet_handler(
     if reply.verdict != Verdict::Neutral {
         return None;
     }
-    let said = [&output.stderr, &output.stdout]
-        .into_iter()
-        .find(|text| !text.trim().is_empty());
     let why = if handler.background {
         Diagnosis::new(
             Reason::Background,
@@ -176,21 +164,9 @@ pub fn quiet_handler(
             "printed `continue: false`, which ends the turn only after the tool has run",
             "exit 2, or print permissionDecision \"deny\"",
         )
-    } else if let Some(why) = wrong_input(handler, occasion.session) {
-        why
-    } else if let Some(why) = diagnose::confinement_hint(&output.stderr) {
-        why.after(format!("said {}.", quote(&output.stderr)))
-    } else if output.end == End::Exit(0) && reply.json.is_none() {
-        Diagnosis::new(
-            Reason::OnlyText,
-            format!(
-                "said {} but exited 0, and text decides nothing",
-                quote(said?)
-            ),
-            "exit 2 to block, with the reason on stderr",
-        )
     } else {
-        return None;
+        let source = Source::of(&scripts::invocation(handler, occasion.session));
+        (source.missing_input(&TERMS)).or_else(|| unheard(output, reply.json.is_some(), &TERMS))?
     };
     let why = why.after(scripts::short_name(handler, occasion.session));
     Some(why.near_miss(handler.culprit(occasion.session)))
@@ -215,47 +191,4 @@ pub fn lost_reason(
         Diagnosis::new(Reason::ReasonLost, cause, "print it with `>&2`")
             .near_miss(handler.culprit(session))
     })
-}
-
-/// Whether the handler's text looks for the call in a place where it never is.
-fn wrong_input(handler: &Handler, session: &Session) -> Option<Diagnosis> {
-    let scripts = scripts::named_by(handler, session);
-    let texts = scripts.iter().filter_map(|script| script.text());
-    let source = texts.fold(handler.label(), |all, text| all + "\n" + &text);
-    let mut imagined = IMAGINED.into_iter();
-    if let Some(name) = imagined.find(|n| source.contains(n) && !source.contains(&format!("{n}=")))
-    {
-        return Some(Diagnosis::new(
-            Reason::ReadsMissingInput,
-            format!("reads ${name}, which Claude Code does not set"),
-            "read the JSON on stdin: the call is in .tool_name and .tool_input",
-        ));
-    }
-    if source.contains("/dev/stdin") {
-        return Some(Diagnosis::new(
-            Reason::OpensSocket,
-            "opens /dev/stdin, which fails because Claude Code connects it to a socket",
-            "read stdin itself: `input=$(cat)`",
-        ));
-    }
-    let mut fields = ["command", "file_path"].into_iter();
-    let field =
-        fields.find(|field| reads_field(&source, field) && !source.contains("tool_input"))?;
-    Some(Diagnosis::new(
-        Reason::ReadsMissingInput,
-        format!("reads .{field} from the top of the payload, where there is none"),
-        format!("read .tool_input.{field}"),
-    ))
-}
-
-/// Whether the source takes the field out of some object, as jq or Python would write it.
-fn reads_field(source: &str, field: &str) -> bool {
-    let accesses = [
-        format!("'.{field}"),
-        format!("\".{field}"),
-        format!(" .{field}"),
-        format!("get(\"{field}\""),
-        format!("get('{field}'"),
-    ];
-    accesses.iter().any(|access| source.contains(access))
 }

@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use crate::hosts::claude::events::{self, Event};
-use crate::hosts::claude::settings::types::{Fields, Type, check_fields};
+pub use crate::hosts::common::output::trim;
+use crate::hosts::common::output::{self, MEANINGFUL};
+use crate::hosts::common::types::{Fields, Type, check_fields};
 use crate::json::{Object, text_at};
 use crate::outcome::Advice;
 
@@ -18,16 +20,6 @@ const TOP_LEVEL: Fields = &[
     ("hookSpecificOutput", Type::Object),
 ];
 
-/// Keys by which a handler means to change the course of events.
-const MEANINGFUL: [&str; 6] = [
-    "permissionDecision",
-    "updatedInput",
-    "additionalContext",
-    "updatedToolOutput",
-    "behavior",
-    "decision",
-];
-
 #[derive(Debug)]
 pub enum Stdout {
     Text,
@@ -36,10 +28,6 @@ pub enum Stdout {
     /// It looks like JSON, and Claude Code rejects all of it.
     Invalid(Advice),
     Json(Object),
-}
-
-pub fn trim(stdout: &str) -> &str {
-    stdout.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
 /// Also returns the value, wherever it parses.
@@ -82,7 +70,7 @@ pub fn read(event_name: &str, stdout: &str) -> (Stdout, Option<Value>) {
 }
 
 fn validate(event_name: &str, object: &Object) -> Result<(), Advice> {
-    let explain = |wrong: crate::hosts::claude::settings::types::Mistyped| {
+    let explain = |wrong: crate::hosts::common::types::Mistyped| {
         let fix = match (wrong.path.as_slice(), wrong.found.as_str()) {
             (_, "null") => "leave the key out instead of printing null".to_owned(),
             ([key], _) if key == "decision" && event_name == "PreToolUse" => {
@@ -139,28 +127,6 @@ fn validate(event_name: &str, object: &Object) -> Result<(), Advice> {
     Ok(())
 }
 
-/// A decision in plain text that was meant as JSON.
-pub fn buried_decision(stdout: &str) -> Option<Advice> {
-    let keys = MEANINGFUL.into_iter().chain(["hookSpecificOutput"]);
-    let holds_key = |key: &str| {
-        ['"', '\'']
-            .iter()
-            .any(|q| stdout.contains(&format!("{q}{key}{q}:")))
-    };
-    let text = trim(stdout);
-    keys.into_iter().any(holds_key).then(|| {
-        let place = match (text.starts_with('{'), text.starts_with('[')) {
-            (_, true) if text.ends_with(']') => "inside a list",
-            (true, _) => "that is cut off or has text after it",
-            _ => "with text before it",
-        };
-        Advice::new(
-            format!("printed JSON {place}, so Claude Code takes it all for plain text"),
-            "print one JSON object and nothing else on stdout; send other text to stderr",
-        )
-    })
-}
-
 /// A key of valid JSON that was meant to count, and does not.
 pub fn unnoticed_key(event: &Event, object: &Object) -> Option<Advice> {
     let name = event.name;
@@ -204,4 +170,9 @@ pub fn unnoticed_key(event: &Event, object: &Object) -> Option<Advice> {
         };
         Some(Advice::new(format!("printed `{key}`, {cause}"), fix))
     })
+}
+
+/// A decision in plain text that was meant as JSON.
+pub fn buried_decision(stdout: &str) -> Option<Advice> {
+    output::buried_decision(stdout, "Claude Code").map(|why| why.advice)
 }

@@ -1,0 +1,15 @@
+//! What all hosts share, written once.
+//!
+//! [`document`] and [`types`] read settings. [`scripts`] finds what a command starts. [`diagnose`],
+//! [`stderr`], [`output`] and [`source`] say what went wrong with a run, in a host's [`terms`], and
+//! [`runs`] keeps the record of it.
+
+pub mod diagnose;
+pub mod document;
+pub mod output;
+pub mod runs;
+pub mod scripts;
+pub mod source;
+pub mod stderr;
+pub mod terms;
+pub mod types;
