@@ -30,6 +30,7 @@ jobs:
       - run: cargo test --locked
       - run: cargo xtask test-hooks --ci
       - run: cargo xtask drill
+      - run: .ci/package --dev target/packages && .ci/test-packages target/packages
 
   lint:
     runs-on: ubuntu-latest
