@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use clap::{Args as _, arg, value_parser};
 
+use super::context;
 use crate::record::capture;
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct Args {
 pub fn run(args: &[OsString]) {
     panic::set_hook(Box::new(|_| {}));
     _ = panic::catch_unwind(|| {
-        let project = arg!(--project <DIR>).env("CLAUDE_PROJECT_DIR");
+        let project = arg!(--project <DIR>);
         let command = Args::augment_args(clap::Command::new("capture"))
             .args([project.value_parser(value_parser!(PathBuf))])
             .args([arg!(--format <FORMAT>), arg!(--color <WHEN>)])
@@ -28,9 +29,18 @@ pub fn run(args: &[OsString]) {
             .disable_help_flag(true)
             .ignore_errors(true);
         let given = command.try_get_matches_from(args).ok();
-        let path = |name| given.as_ref()?.get_one::<PathBuf>(name).cloned();
+        let [project, out] = ["project", "out"].map(|name| given.as_ref()?.get_one(name).cloned());
         if !io::stdin().is_terminal() {
-            _ = capture::append(io::stdin().lock(), path("project"), path("out"));
+            _ = capture::append(io::stdin().lock(), project.or_else(project_by_host), out);
         }
     });
+}
+
+/// The project as the host that started this hook names it.
+fn project_by_host() -> Option<PathBuf> {
+    let variables = context::log_formats()
+        .into_iter()
+        .filter_map(|it| it.project_variable);
+    let mut folders = variables.filter_map(std::env::var_os);
+    folders.find(|folder| !folder.is_empty()).map(Into::into)
 }

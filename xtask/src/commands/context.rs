@@ -141,12 +141,21 @@ pub fn progress(total: usize, message: &str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// The formats of all hosts, since a log says for itself whose it is.
+pub fn log_formats() -> Vec<&'static logs::Format> {
+    crate::hosts::ALL
+        .iter()
+        .filter_map(|host| host.logs())
+        .collect()
+}
+
 /// Streams logs behind a progress bar.
 pub fn read_logs(paths: &[PathBuf], sink: &mut dyn FnMut(Logged) -> Result<()>) -> Result<Stats> {
-    let bar = progress(logs::total_bytes(paths) as usize, "reading");
+    let formats = log_formats();
+    let bar = progress(logs::total_bytes(paths, &formats) as usize, "reading");
     let style = ProgressStyle::with_template("{msg} {bar:30} {bytes}/{total_bytes} {elapsed}");
     bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    logs::read(paths, &|bytes| bar.inc(bytes), &mut |logged| {
+    logs::read(paths, &formats, &|bytes| bar.inc(bytes), &mut |logged| {
         sink(logged)?;
         Ok(interrupt::check()?)
     })

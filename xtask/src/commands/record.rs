@@ -1,5 +1,6 @@
-//! `hookproof record`.
+//! `hookproof record`: reads logs, selects and redacts their calls, and adds them to a scenario file.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -11,18 +12,24 @@ use jiff::Timestamp;
 use regex::Regex;
 
 use super::Exit;
-use super::context::{self, Context};
+use super::context::{self, Context, ReplayArgs};
+use super::hosts::{Chosen, HostArgs};
+use crate::hosts::ALL;
 use crate::process::interrupt;
 use crate::project::Project;
-use crate::record::{self, Appended, Entry, Filter, Outcome, Recorder};
+use crate::record::{self, Appended, Entry, Filter, Outcome, Recorder, Twin};
 use crate::report::record::Report;
 use crate::scenario::{self, Verdicts};
 use crate::{files, logs, text, yaml};
 
+const NOT_CHECKED: &str = "the project cannot be played, so it is not known whether redaction \
+    changed a verdict. `hookproof test-hooks` says why";
+
+/// The flags of `record`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Transcripts, stream-json output, hook input, folders of them, or `-` [default: this
-    /// project's latest transcript]
+    /// Session logs, stream-json output or hook input of any host, folders of them, or `-`
+    /// [default: this project's latest session]
     #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
     /// The scenario file to add to, or `-` to print one [default: recorded.yaml in the scenario folder]
@@ -55,6 +62,10 @@ pub struct Args {
     /// Choose among the selected calls from a list
     #[arg(long)]
     pick: bool,
+    #[command(flatten)]
+    hosts: HostArgs,
+    #[command(flatten)]
+    replay: ReplayArgs,
 }
 
 fn verdicts(words: &str) -> Result<Verdicts, &'static str> {
@@ -66,6 +77,7 @@ fn pattern(text: &str) -> Result<Regex, String> {
     Regex::new(text).map_err(|error| text::regex_error(&error))
 }
 
+/// Exits 1 if `--expect` could not be applied to a call that the file holds already.
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let out = destination(args, &project)?;
@@ -78,7 +90,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         "--pick needs a terminal. Select with --tool, --match, --outcome, --since or --last"
     );
     let paths = match args.logs.is_empty() {
-        true => vec![logs::latest_transcript(&project.root)?],
+        true => vec![latest_session(&project, &args.hosts.choose(&project)?)?],
         false => args.logs.clone(),
     };
     let mut recorder = Recorder::new(&project, filter(args));
@@ -107,13 +119,16 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         entries = pick(entries)?;
     }
     (entries.iter_mut()).for_each(|entry| entry.wanted = args.expect.clone());
+    let warning = check_redaction(&mut entries, &project, args)?;
+    warning.iter().for_each(|warning| context::warn(warning));
+    warnings.extend(warning);
 
     let name = out.as_deref().map(|path| {
         let from_project = path.strip_prefix(&project.root).unwrap_or(path);
         from_project.to_string_lossy().into_owned()
     });
     let appended = match out.as_deref().zip(name.as_deref()) {
-        Some((path, name)) => record::append(path, name, entries)?,
+        Some((path, name)) => record::append(path, name, entries, &context::vet)?,
         None => print(entries)?,
     };
     let folder = files::resolve(&project.root.join(&project.config.scenarios));
@@ -132,6 +147,53 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         (false, None) => anstream::eprint!("{}", report.human()),
     }
     Ok(Exit::failed_if(!appended.differing.is_empty()))
+}
+
+/// The latest session under a chosen host, or failing that under any.
+fn latest_session(project: &Project, chosen: &[Chosen]) -> Result<PathBuf> {
+    let formats: Vec<_> = chosen.iter().filter_map(|host| host.logs()).collect();
+    logs::latest_session(&project.root, &formats)
+        .or_else(|_| logs::latest_session(&project.root, &context::log_formats()))
+}
+
+/// Marks the entries that hooks judge otherwise without their secrets, and gives a warning on them.
+/// A project that cannot be played is no reason to lose the recording.
+fn check_redaction(
+    entries: &mut [Entry],
+    project: &Project,
+    args: &Args,
+) -> Result<Option<String>> {
+    let (chosen, mut changed) = (args.hosts.choose(project)?, BTreeSet::new());
+    for &host in ALL {
+        let is_chosen = chosen.iter().any(|it| it.name() == host.name());
+        let twins = entries
+            .iter()
+            .enumerate()
+            .filter_map(|(at, entry)| Some((at, entry.twin.as_ref()?)));
+        let (places, twins): (Vec<usize>, Vec<&Twin>) = twins
+            .filter(|(_, twin)| is_chosen || twin.author.name == host.name())
+            .unzip();
+        if twins.is_empty() {
+            continue;
+        }
+        let replay = context::start_replay(project, host, args.replay.options());
+        let shifts = replay.and_then(|replay| record::shifts(&replay, &twins));
+        interrupt::check()?;
+        let Ok(shifts) = shifts else {
+            return Ok(Some(NOT_CHECKED.into()));
+        };
+        for (at, shift) in places
+            .into_iter()
+            .zip(shifts)
+            .filter(|(_, it)| it.matters())
+        {
+            entries[at].add_shift(shift);
+            changed.insert(at);
+        }
+    }
+    let calls = text::count(changed.len(), "call");
+    Ok((!changed.is_empty())
+        .then(|| format!("redaction changed the verdict of {calls}, marked \"Worth a look\"")))
 }
 
 /// None for stdout.
@@ -166,10 +228,13 @@ fn filter(args: &Args) -> Filter {
 
 fn pick(mut entries: Vec<Entry>) -> Result<Vec<Entry>> {
     interrupt::catch();
-    let label = |entry: &Entry| format!("{}   [{}]", entry.name, entry.fate);
     let chosen = MultiSelect::new()
         .with_prompt("Space selects, Enter records, Esc cancels")
-        .items(entries.iter().map(label))
+        .items(
+            entries
+                .iter()
+                .map(|entry| format!("{}   [{}]", entry.name, entry.outcome())),
+        )
         .report(false)
         .interact_opt();
     _ = Term::stderr().show_cursor();

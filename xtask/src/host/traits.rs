@@ -15,6 +15,7 @@ use super::review::Review;
 use super::runner::Runner;
 use super::scene::Scene;
 use super::wiring::{Handler, Wiring};
+use crate::logs::Format;
 use crate::outcome::{Advice, Fault, PartId, StepOutcome};
 use crate::scenario::{Call, WorldSpec};
 
@@ -42,6 +43,11 @@ pub trait Host: Sync {
 
     /// The folder in HOME that holds the logs of a project's sessions, if sessions write any.
     fn log_folder(&self, _home: &Path, _project: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// How its session logs and its hook input are read.
+    fn logs(&self) -> Option<&'static Format> {
         None
     }
 

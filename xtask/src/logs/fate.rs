@@ -1,22 +1,22 @@
-//! What became of a logged call, and how a log tells.
+//! What became of a logged call.
 
-use std::fmt;
-
-use serde_json::Value;
-
-use super::pick::{first_text, text};
 use crate::outcome::{Layer, Verdict};
 
+/// What a log says became of a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     /// No hook or rule objected.
     Ran,
-    /// [`Layer::Mode`] also stands for Claude Code's own refusals, such as a prompt that nobody
+    /// [`Layer::Mode`] also stands for the host's own refusals, such as a prompt that nobody
     /// could answer.
     Denied(Layer),
+    /// Denied by a kind of rule that no replay applies, so a scenario cannot expect it.
+    DeniedByOtherRule,
+    /// Denied because a hook failed, which is a fault and no decision.
+    DeniedByFailure,
     /// A hook or rule asked for confirmation, and the user did not refuse.
     Asked(Layer),
-    /// The user said no, to a prompt that this layer, or else Claude Code itself, brought up.
+    /// The user said no, to a prompt that this layer, or else the host itself, brought up.
     Refused(Option<Layer>),
     Unknown,
 }
@@ -31,54 +31,12 @@ impl Fate {
         }
     }
 
-    /// Reads a result's permission decision, in a transcript's spelling or in stream output's.
-    pub(super) fn from_decision(decision: &Value, refused_by: &str) -> Option<Self> {
-        let kind = first_text(decision, &["reasonType", "reason_type"]);
-        let by_rule = kind == Some("rule")
-            || refused_by == "rule"
-            || text(&decision["reasonCode"]).starts_with("rule:");
-        let asker = match kind {
-            Some("hook") => Some(Layer::Hook),
-            _ => by_rule.then_some(Layer::Rule),
-        };
-        let source = text(&decision["source"]);
-        Some(match (text(&decision["decision"]), source) {
-            ("accept", _) if source.starts_with("user") => asker.map_or(Self::Ran, Self::Asked),
-            ("accept", _) => Self::Ran,
-            ("reject", _) if source.starts_with("user") => Self::Refused(asker),
-            ("reject", "hook") => Self::Denied(Layer::Hook),
-            ("reject", _) if by_rule => Self::Denied(Layer::Rule),
-            ("reject", _) => Self::Denied(Layer::Mode),
-            _ => return None,
-        })
-    }
-
-    /// Where no decision is logged, only Claude Code's opening words tell a denial from a tool
-    /// that failed. A command's own output can hold the same words further on.
-    pub(super) fn from_error(tool: &str, error: &str) -> Self {
-        let unseen = error.strip_prefix("<tool_use_error>");
-        let error = unseen.unwrap_or(error).trim_start_matches("Error: ");
-        let opens = |start: &str| error.starts_with(start);
-        if opens(&format!("PreToolUse:{tool} hook "))
-            || opens(&format!("Hook PreToolUse:{tool} denied"))
-            || opens(&format!("{tool} operation blocked by hook"))
-        {
-            Self::Denied(Layer::Hook)
-        } else if opens("The user doesn't want to") {
-            Self::Refused(None)
-        } else if opens("Permission to ") && error.contains("has been denied because")
-            || opens("Claude requested permissions to")
-        {
-            Self::Denied(Layer::Mode)
-        } else if opens("Permission to ") && error.contains("has been denied")
-            || opens("File is in a directory that is denied")
-        {
-            Self::Denied(Layer::Rule)
-        } else if opens("Exit code ") {
-            Self::Ran
-        } else {
-            Self::Unknown
-        }
+    /// Whether the call was stopped without the user's doing.
+    pub fn is_denied(self) -> bool {
+        matches!(
+            self,
+            Self::Denied(_) | Self::DeniedByOtherRule | Self::DeniedByFailure
+        )
     }
 
     /// Adds what an earlier row said: that a layer asked for confirmation.
@@ -89,18 +47,19 @@ impl Fate {
             _ => self,
         }
     }
-}
 
-impl fmt::Display for Fate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// In words, for a call under the host with this title.
+    pub fn describe(self, host: &str) -> String {
         match self {
-            Self::Ran => f.write_str("ran"),
-            Self::Denied(Layer::Mode) => f.write_str("denied by Claude Code itself"),
-            Self::Denied(by) => write!(f, "denied by a {by}"),
-            Self::Asked(by) => write!(f, "a {by} asked"),
-            Self::Refused(Some(by)) => write!(f, "a {by} asked, and the user refused"),
-            Self::Refused(None) => f.write_str("the user refused"),
-            Self::Unknown => f.write_str("outcome not logged"),
+            Self::Ran => "ran".into(),
+            Self::Denied(Layer::Mode) => format!("denied by {host} itself"),
+            Self::Denied(by) => format!("denied by a {by}"),
+            Self::DeniedByOtherRule => format!("denied by a rule of {host} that is not replayed"),
+            Self::DeniedByFailure => "denied because a hook failed".into(),
+            Self::Asked(by) => format!("a {by} asked"),
+            Self::Refused(Some(by)) => format!("a {by} asked, and the user refused"),
+            Self::Refused(None) => "the user refused".into(),
+            Self::Unknown => "outcome not logged".into(),
         }
     }
 }

@@ -1,53 +1,89 @@
-//! Reads one payload, as a hook gets it on stdin.
+//! What the hook input of every host has in common, with or without what `capture` adds to it.
 
+use std::path::Path;
+
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::pick::{Want, items, text};
-use crate::hosts::claude::events;
-use crate::json::into_object;
-use crate::scenario::{ToolCall, Written};
+use super::pick::{Want, first_text, text};
+use super::{Draft, Place, place};
+use crate::outcome::Mode;
+use crate::scenario::{Act, Call, words};
 
 /// The key under which `capture` adds `time`, `project` and `branch` to a payload.
 pub const CAPTURE_KEY: &str = "hookproof";
 
-/// Leaves out what a replay makes afresh, and all that is or may quote a tool's result.
+/// Fields that tell one instance of an event from another, and that never quote a tool's result.
+const TELLING_FIELDS: [&str; 4] = ["reason", "trigger", "notification_type", "source"];
+
+/// The parts of a payload that are read under any host. All others may quote a tool's result.
 #[rustfmt::skip]
-const OWN_FIELDS: Want = Want::AllBut(&[
-    CAPTURE_KEY, "hook_event_name", "session_id", "transcript_path", "agent_transcript_path", "cwd",
-    "prompt_id", "permission_mode", "agent_id", "agent_type", "effort", "model", "context_window",
-    "tool_use_id", "duration_ms", "permission_suggestions", "mcp_server", "turn_id", "message_id",
-    "scratchpad_dir", "timestamp",
-    "tool_response", "tool_result", "tool_output", "tool_calls", "compact_summary", "delta", "content",
-]);
+pub const FIELDS: Want = {
+    use Want::All;
+    Want::Keys(&[
+        (CAPTURE_KEY, All), ("timestamp", All), ("cwd", All), ("transcript_path", All),
+        ("permission_mode", All), ("tool_name", All), ("tool_input", All), ("prompt", All),
+        (words::STOPPED_BEFORE, All), (words::LAST_ANSWER, All),
+        ("reason", All), ("trigger", All), ("notification_type", All), ("source", All),
+    ])
+};
 
-const FIRST_OF_BATCH: Want = Want::Keys(&[(
-    "tool_calls",
-    Want::Keys(&[("tool_name", Want::All), ("tool_input", Want::All)]),
-)]);
+/// When the hook got the payload.
+pub fn time(payload: &Value) -> &Value {
+    payload[CAPTURE_KEY]
+        .get("time")
+        .unwrap_or(&payload["timestamp"])
+}
 
-pub fn call(event: &str, bytes: &[u8]) -> Option<Written> {
-    let mut payload = into_object(OWN_FIELDS.of(bytes)?);
-    match event {
-        "PostToolUseFailure" => drop(payload.shift_remove("error")),
-        "SubagentStop" => drop(payload.shift_remove("last_assistant_message")),
-        "PostToolBatch" => {
-            let batch = FIRST_OF_BATCH.of(bytes)?;
-            let first = items(&batch["tool_calls"]).first().cloned();
-            payload.extend(into_object(first.unwrap_or_default()));
-        }
-        _ => {}
+/// Where the call was made. `folder` is the host's own in HOME, which holds its session logs.
+pub fn place(payload: &Value, folder: &str) -> Place {
+    let captured = &payload[CAPTURE_KEY];
+    let mut place = Place::started_in(text(&payload["cwd"]), first_text(captured, &["project"]));
+    place.branch = first_text(captured, &["branch"]).map(Into::into);
+    place.mode = Mode::deserialize(&payload["permission_mode"]).ok();
+    place.note_log(
+        Path::new(&place::tidy(text(&payload["transcript_path"]))),
+        folder,
+    );
+    place
+}
+
+/// The prompt in a payload.
+pub fn prompt(payload: &Value) -> Draft {
+    let text = payload["prompt"].as_str().map(Into::into);
+    Act::Prompt { text }.into()
+}
+
+/// The end of a turn.
+pub fn stop(payload: &Value, by_subagent: bool) -> Draft {
+    let mut call = Call::new(Act::Stop { by_subagent });
+    if payload[words::STOPPED_BEFORE] == true {
+        call.payload
+            .insert(words::STOPPED_BEFORE.into(), true.into());
     }
-    let input = payload.shift_remove("tool_input").unwrap_or_default();
-    let tool = payload.shift_remove("tool_name").map(|name| ToolCall {
-        name: text(&name).into(),
-        input: into_object(input),
-        supplies_file: false,
-    });
-    let usual: Value = serde_json::from_str(events::get(event).payload).unwrap_or_default();
-    payload.retain(|key, value| key == "prompt" || usual.get(key) != Some(value));
-    Some(Written {
-        event: event.into(),
-        tool,
-        payload,
-    })
+    // A subagent's answer is the result of a tool.
+    if let Some(answer) = first_text(payload, &[words::LAST_ANSWER]).filter(|_| !by_subagent) {
+        call.payload
+            .insert(words::LAST_ANSWER.into(), answer.into());
+    }
+    call.into()
+}
+
+/// The start of a session. `usual` is the host's `source` for a new one.
+pub fn start(payload: &Value, usual: &str) -> Draft {
+    let mut call = Call::new(Act::Start);
+    if let Some(source) = first_text(payload, &["source"]).filter(|source| *source != usual) {
+        call.payload.insert("source".into(), source.into());
+    }
+    call.into()
+}
+
+/// An event that has no neutral form.
+pub fn own_event(name: &str, payload: &Value) -> Draft {
+    let mut call = Call::new(Act::Event { name: name.into() });
+    for key in TELLING_FIELDS {
+        call.payload
+            .extend(first_text(payload, &[key]).map(|it| (key.into(), it.into())));
+    }
+    Draft::own(call)
 }

@@ -3,23 +3,32 @@
 //! Logs come from other machines, Windows too, so paths are handled as text.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::files;
-use crate::hosts::claude::session::state::Session;
 use crate::outcome::Mode;
-use crate::project::home_dir;
-use crate::scenario::{Worktree, WorldSpec};
+use crate::project::{git, home_dir};
+use crate::scenario::{Act, Call, Worktree, WorldSpec};
 
-const WORKTREES: &str = "/.claude/worktrees/";
 const MAX_PATH_BYTES: usize = 4096;
+
+/// An absolute path in a command or in JSON.
+static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?:^|[\s"'=(])((?:/|[A-Za-z]:[/\\])[^\s"';|&<>()*]+)"#).expect("a valid pattern")
+});
 
 /// Folders are absolute, with forward slashes, or empty where the log does not give them.
 #[derive(Debug, Clone, Default)]
 pub struct Place {
-    /// Where the session was started.
+    /// The project, or the worktree of it that the session was started in.
     pub start: String,
     pub cwd: String,
+    /// The home folder that the session's log is kept in.
     pub home: String,
+    /// Where in a project the host makes worktrees, with a slash at each end.
+    pub worktrees: Option<&'static str>,
     pub branch: Option<String>,
     pub mode: Option<Mode>,
     pub agent: Option<String>,
@@ -44,16 +53,22 @@ fn under<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     rest.strip_prefix('/').or(rest.is_empty().then_some(""))
 }
 
-/// The folder at or above `cwd` that a transcript's folder is named after.
-pub fn start_named_by(transcript: &str, cwd: &str) -> Option<String> {
-    let is_named = |folder: &&Path| {
-        let named = Session::transcript_folder(Path::new(""), folder);
-        let name = named.file_name().unwrap_or_default().to_string_lossy();
-        (transcript.split(['/', '\\']))
-            .any(|part| part.len() > 1 && part.eq_ignore_ascii_case(&name))
-    };
-    let found = Path::new(cwd).ancestors().find(is_named)?;
-    Some(found.to_string_lossy().into_owned())
+/// The file that an act works on.
+pub(super) fn path_of(act: &Act) -> Option<&str> {
+    match act {
+        Act::Read { path } | Act::Write { path, .. } | Act::Edit { path, .. } => Some(path),
+        _ => None,
+    }
+}
+
+/// The absolute paths that a call names.
+fn paths_in(call: &Call) -> Vec<String> {
+    if let Some(path) = path_of(&call.act) {
+        return Vec::from_iter((path.starts_with('/') || has_drive(path)).then(|| tidy(path)));
+    }
+    let subject = call.subject();
+    let paths = ABSOLUTE_PATH.captures_iter(&subject);
+    paths.map(|path| tidy(&path[1])).collect()
 }
 
 /// The home folder that a path lies in, by the usual layouts.
@@ -69,21 +84,87 @@ fn home_of(path: &str) -> Option<String> {
     Some(parts[..depth].join("/"))
 }
 
+/// The words of each command of this program in an `&&` list, where no expansion leaves a doubt.
+pub fn plain_commands(line: &str, program: &str) -> Vec<Vec<String>> {
+    let parts = line.split("&&").map(str::trim);
+    let plain = parts.filter(|part| {
+        part.split(' ').next() == Some(program) && !part.contains(['$', '`', '~', ';', '|', '\n'])
+    });
+    plain.filter_map(shlex::split).collect()
+}
+
 impl Place {
-    /// Sets the folders that stay the same for a session, once `cwd` is known.
-    pub fn settle(&mut self, start: Option<String>, transcript: &str) {
-        match start {
-            Some(start) => self.start = start,
-            None if self.start.is_empty() => self.start = self.cwd.clone(),
-            None => {}
+    /// A session that works in `cwd`. Unless the log names the `project`, that is the checkout
+    /// which holds `cwd` on this machine, or else `cwd` itself.
+    pub fn started_in(cwd: &str, project: Option<&str>) -> Self {
+        let cwd = if cwd.is_empty() {
+            String::new()
+        } else {
+            tidy(cwd)
+        };
+        let checkout = git::top_level(Path::new(&cwd))
+            .filter(|top| top.is_absolute() && Path::new(&cwd).is_dir());
+        let start = match (project, checkout) {
+            (Some(project), _) => tidy(project),
+            (None, Some(top)) => top.to_string_lossy().into_owned(),
+            (None, None) => cwd.clone(),
+        };
+        Self {
+            cwd: if cwd.is_empty() { start.clone() } else { cwd },
+            start,
+            ..Self::default()
         }
-        let beside_logs = transcript.split_once("/.claude/projects/");
-        let beside_logs = beside_logs.map(|(home, _)| home.to_owned());
-        let own = || Some(home_dir().ok()?.to_string_lossy().into_owned());
-        self.home = (home_of(&self.start).or(beside_logs).or_else(own)).unwrap_or_default();
     }
 
-    /// Follows a `cd`. Claude Code undoes one that leaves the project.
+    /// Learns the home folder from a log that lies in the host's own `folder` there.
+    pub fn note_log(&mut self, log: &Path, folder: &str) {
+        let own = log.ancestors().find(|above| above.ends_with(folder));
+        let home = own.and_then(|own| own.ancestors().nth(folder.split('/').count()));
+        if let Some(home) = home
+            .map(Path::to_string_lossy)
+            .filter(|it| it.starts_with('/') || has_drive(it))
+        {
+            self.home = home.into_owned();
+        }
+    }
+
+    /// For a log that gives no folder: looks for the project above the paths in a call.
+    pub fn find_start(&mut self, call: &Call, is_project: impl Fn(&Path) -> bool) {
+        if !self.start.is_empty() {
+            return;
+        }
+        for path in paths_in(call) {
+            if let Some(project) = Path::new(&path).ancestors().find(|it| is_project(it)) {
+                self.start = project.to_string_lossy().into_owned();
+                self.cwd = self.start.clone();
+                return;
+            }
+        }
+    }
+
+    /// The same place with the likeliest home folder: the one that holds the project, the log or,
+    /// for a session on another machine, a path in the call. Failing those it is this account's.
+    pub fn with_home_for(&self, call: &Call) -> Self {
+        let mut home = home_of(&self.start).unwrap_or_else(|| self.home.clone());
+        if home.is_empty() && !Path::new(&self.start).is_dir() {
+            home = paths_in(call)
+                .iter()
+                .find_map(|path| home_of(path))
+                .unwrap_or_default();
+        }
+        if home.is_empty() {
+            home = home_dir()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+        }
+        Self {
+            home,
+            ..self.clone()
+        }
+    }
+
+    /// Moves to a folder of the project. Any other leads back to where the session started.
     pub fn enter(&mut self, folder: &str) {
         self.cwd = match folder.starts_with('/') || has_drive(folder) {
             true => tidy(folder),
@@ -94,57 +175,74 @@ impl Place {
         }
     }
 
+    /// Follows a plain `git switch` or `git checkout` in a command that ran.
+    pub fn follow_switch(&mut self, command: &str) {
+        for words in plain_commands(command, "git") {
+            match words.iter().map(String::as_str).collect::<Vec<_>>()[1..] {
+                ["checkout", "-b" | "-B", branch, ..]
+                | ["switch", "-c" | "-C", branch, ..]
+                | ["switch", branch]
+                | ["checkout", branch @ ("main" | "master")]
+                    if !branch.starts_with('-') && !command.contains("cd ") =>
+                {
+                    self.branch = Some(branch.into());
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// The main checkout.
     fn project(&self) -> &str {
-        self.start.split(WORKTREES).next().unwrap_or_default()
+        let outside = self
+            .worktrees
+            .and_then(|folder| self.start.split_once(folder));
+        outside.map_or(&self.start, |(project, _)| project)
     }
 
     /// The name of the worktree that the call was made in.
     fn worktree_name(&self) -> Option<&str> {
         let rest = self.cwd.strip_prefix(self.project())?;
-        rest.strip_prefix(WORKTREES)?.split('/').next()
+        rest.strip_prefix(self.worktrees?)?.split('/').next()
     }
 
     fn checkout(&self) -> String {
-        match self.worktree_name() {
-            Some(name) => format!("{}{WORKTREES}{name}", self.project()),
-            None => self.project().to_owned(),
+        match self.worktrees.zip(self.worktree_name()) {
+            Some((folder, name)) => format!("{}{folder}{name}", self.project()),
+            None => self.project().into(),
         }
     }
 
     /// A detached HEAD is logged as "HEAD", which git refuses as a branch's name.
     fn branch(&self) -> Option<&str> {
-        let is_valid = |name: &&str| git2::Branch::name_is_valid(name).unwrap_or(false);
-        let branch = self.branch.as_deref();
-        branch.filter(|name| *name != "main").filter(is_valid)
+        let branch = self.branch.as_deref().filter(|name| *name != "main");
+        branch.filter(|name| git2::Branch::name_is_valid(name).unwrap_or(false))
     }
 
     fn worktree(&self) -> Option<Worktree> {
-        let name = self.worktree_name()?;
-        let usual = || {
-            format!(
-                "worktree-{}",
-                name.replace(|c: char| !c.is_alphanumeric(), "-")
-            )
-        };
+        let name = self
+            .worktree_name()?
+            .replace(|c: char| !c.is_alphanumeric(), "-");
         Some(Worktree {
-            branch: self.branch().map_or_else(usual, Into::into),
+            branch: self.branch().map_or(format!("worktree-{name}"), Into::into),
             launched: self.start == self.checkout(),
         })
     }
 
+    /// The name of the account, by its home folder.
     pub fn user(&self) -> Option<String> {
         Some(self.home.rsplit_once('/')?.1.to_owned())
     }
 
+    /// The world keys that put a call here.
     pub fn world(&self) -> WorldSpec {
         let worktree = self.worktree();
-        let in_home = || Some(format!("~/{}", under(&self.cwd, &self.home)?));
+        let in_home = under(&self.cwd, &self.home).map(|rest| format!("~/{rest}"));
         let cwd = under(&self.cwd, &self.checkout()).map(String::from);
         WorldSpec {
             branch: self.branch().filter(|_| worktree.is_none()).map(Into::into),
             worktree,
-            cwd: cwd.or_else(in_home).filter(|cwd| !cwd.is_empty()),
+            cwd: cwd.or(in_home).filter(|cwd| !cwd.is_empty()),
             mode: self.mode.filter(|mode| *mode != Mode::Default),
             agent: self.agent.clone(),
             ..WorldSpec::default()
@@ -159,9 +257,9 @@ impl Place {
 
     /// Real folders with their stand-ins, the innermost first.
     fn stand_ins(&self) -> Vec<(String, String)> {
-        let worktree = self.worktree().map(|tree| {
+        let worktree = self.worktrees.zip(self.worktree()).map(|(folder, tree)| {
             let name = tree.branch.replace('/', "+");
-            (self.checkout(), format!("{{{{project}}}}{WORKTREES}{name}"))
+            (self.checkout(), format!("{{{{project}}}}{folder}{name}"))
         });
         let mut folders: Vec<_> = worktree.into_iter().collect();
         folders.push((self.project().into(), "{{project}}".into()));
@@ -223,9 +321,12 @@ fn spellings(folder: &str) -> Vec<String> {
     all
 }
 
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "_-".contains(c)
+}
+
 /// Leaves `/app-old` and `src/app` alone when the folder is `/app`.
 fn replace_folder(text: &str, folder: &str, stand_in: &str) -> String {
-    let in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
     let slash = ["\\\\", "\\"]
         .into_iter()
         .find(|s| folder.contains(s) && has_drive(folder));
@@ -236,11 +337,11 @@ fn replace_folder(text: &str, folder: &str, stand_in: &str) -> String {
             .rsplit_once(' ')
             .is_some_and(|(_, w)| w.len() == 2 && w.starts_with('-'));
         if at < done
-            || before.ends_with(|c| in_name(c) || ".}~*".contains(c)) && !follows_flag
+            || before.ends_with(|c| is_in_name(c) || ".}~*".contains(c)) && !follows_flag
             || after
                 .strip_prefix('.')
                 .unwrap_or(after)
-                .starts_with(in_name)
+                .starts_with(is_in_name)
         {
             continue;
         }
@@ -248,9 +349,9 @@ fn replace_folder(text: &str, folder: &str, stand_in: &str) -> String {
         out += stand_in;
         done = at + folder.len();
         if let Some(slash) = slash.filter(|slash| after.starts_with(slash)) {
-            let quote = before.chars().next_back().filter(|c| "\"'".contains(*c));
-            let ends = |c: char| "\"'\n".contains(c) || quote.is_none() && " \t;&|<>)".contains(c);
-            let tail = after.split(ends).next().unwrap_or_default();
+            let is_quoted = before.ends_with(['"', '\'']);
+            let ends = if is_quoted { "\"'\n" } else { "\"'\n \t;&|<>)" };
+            let tail = after.split(|c| ends.contains(c)).next().unwrap_or_default();
             out += &tail.replace(slash, "/");
             done += tail.len();
         }

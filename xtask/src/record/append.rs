@@ -1,4 +1,7 @@
 //! Adds entries to a scenario file as text, so that its comments and edits stay.
+//!
+//! [`append`] finds the [`Slot`] at the end of the `scenarios` list, and proves on a trial copy that
+//! filling it changes no scenario that is there.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -8,8 +11,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Entry;
-use crate::hosts::claude;
-use crate::scenario::{self, Scenario};
+use crate::scenario::{self, Scenario, Vet};
 use crate::yaml::{MAX_FILE_BYTES, Node, Source};
 use crate::{files, logs};
 
@@ -19,6 +21,7 @@ const ELSEWHERE: &str = "Record into another file, with --out";
 /// Keys of `defaults` that would move a recorded call to where it was not made.
 const PLACE_KEYS: [&str; 5] = ["branch", "worktree", "cwd", "mode", "agent"];
 
+/// What became of the entries.
 pub struct Appended {
     /// With the names that they have in the file.
     pub added: Vec<Entry>,
@@ -35,7 +38,7 @@ pub fn new_file(entries: &mut [Entry]) -> String {
 }
 
 /// Makes the file if it is missing. `name` is what messages call it.
-pub fn append(path: &Path, name: &str, entries: Vec<Entry>) -> Result<Appended> {
+pub fn append(path: &Path, name: &str, entries: Vec<Entry>, vet: Vet<'_>) -> Result<Appended> {
     let folder = path.parent().unwrap_or(path);
     let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder));
     let _lock = (lock.and_then(|folder| folder.lock().map(|()| folder)))
@@ -47,7 +50,11 @@ pub fn append(path: &Path, name: &str, entries: Vec<Entry>) -> Result<Appended> 
     };
     let root = old.load(|root| Ok(root.clone()))?;
     let is_blank = root.is_null() || root.get("scenarios").is_some_and(Node::is_null);
-    let existing = if is_blank { Vec::new() } else { load(&old)? };
+    let existing = if is_blank {
+        Vec::new()
+    } else {
+        load(&old, vet)?
+    };
     let mut appended = sift(entries, &old, &existing);
     if appended.added.is_empty() {
         return Ok(appended);
@@ -56,8 +63,7 @@ pub fn append(path: &Path, name: &str, entries: Vec<Entry>) -> Result<Appended> 
     name_uniquely(&mut appended.added, &existing);
 
     let slot = Slot::find(&old, &root)?;
-    let trial = load(&Source::new(name, &slot.fill(&appended.added[..1]))).unwrap_or_default();
-    let substance = |s: &Scenario| format!("{:?}", (&s.name, &s.world, &s.steps));
+    let trial = load(&Source::new(name, &slot.fill(&appended.added[..1])), vet).unwrap_or_default();
     ensure!(
         trial.len() == existing.len() + 1
             && (existing.iter().zip(&trial)).all(|(a, b)| substance(a) == substance(b)),
@@ -76,8 +82,13 @@ pub fn append(path: &Path, name: &str, entries: Vec<Entry>) -> Result<Appended> 
     Ok(appended)
 }
 
-fn load(source: &Source) -> Result<Vec<Scenario>> {
-    Ok(scenario::parse(source, "", &|call| claude::vet(&call.written()))?.scenarios)
+/// All of a scenario but its position.
+fn substance(scenario: &Scenario) -> String {
+    format!("{:?}", (&scenario.name, &scenario.world, &scenario.steps))
+}
+
+fn load(source: &Source, vet: Vet<'_>) -> Result<Vec<Scenario>> {
+    Ok(scenario::parse(source, "", vet)?.scenarios)
 }
 
 /// Sets aside the entries whose call, or whose comment, is in the file.
@@ -89,7 +100,7 @@ fn sift(mut entries: Vec<Entry>, old: &Source, existing: &[Scenario]) -> Appende
     let calls: HashMap<u64, &Scenario> = (existing.iter())
         .filter(|scenario| scenario.steps.len() == 1)
         .map(|scenario| {
-            let key = logs::fingerprint(&scenario.steps[0].call.written(), &scenario.world);
+            let key = logs::fingerprint(&scenario.steps[0].call, &scenario.world);
             (key, scenario)
         })
         .collect();
@@ -111,12 +122,11 @@ fn sift(mut entries: Vec<Entry>, old: &Source, existing: &[Scenario]) -> Appende
 }
 
 fn check_defaults(root: &Node, name: &str, entries: &[Entry]) -> Result<()> {
-    let is_set = |key: &&str| root.get("defaults").and_then(|it| it.get(key)).is_some();
     let would_inherit = entries.iter().any(|entry| entry.expect().is_none());
     let mut keys = PLACE_KEYS
         .into_iter()
         .chain(would_inherit.then_some("expect"));
-    match keys.find(is_set) {
+    match keys.find(|key| root.get("defaults").and_then(|it| it.get(key)).is_some()) {
         Some(key) => bail!(
             "{name} sets `{key}` in `defaults`, which the recorded calls would inherit. {ELSEWHERE}"
         ),
@@ -198,12 +208,11 @@ impl<'a> Slot<'a> {
         }
 
         // The list ends before the next top-level key or marker, and the comments that lead to it.
-        let is_inside = |line: &&str| line.starts_with([' ', '\t']) || line.starts_with("- ");
         let mut end = text.len() - below.len();
         slot.at = end;
         while let Some(line) = lines.next().filter(|l| is_inside(l) || is_filler(l)) {
             end += line.len();
-            if is_inside(&line) && !line.trim().is_empty() {
+            if is_inside(line) && !line.trim().is_empty() {
                 slot.at = end;
             }
         }
@@ -233,6 +242,11 @@ impl<'a> Slot<'a> {
         let (start, rest) = (&before[..self.remove.start], &before[self.remove.end..]);
         [start, rest, &new, after].concat()
     }
+}
+
+/// Whether a line belongs to the value of a top-level key.
+fn is_inside(line: &str) -> bool {
+    line.starts_with([' ', '\t']) || line.starts_with("- ")
 }
 
 fn is_filler(line: &str) -> bool {

@@ -1,4 +1,7 @@
 //! Appends a hook's payload to a private log that git ignores.
+//!
+//! It runs before every call of an agent, so it reads git's own files and starts no process where
+//! it can help it.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Read, Write};
@@ -6,12 +9,12 @@ use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use git2::Repository;
 use serde_json::json;
 
+use crate::files;
 use crate::json::{Object, text_at};
-use crate::logs::{CAPTURE_KEY, MAX_LINE_BYTES};
-use crate::{files, world};
+use crate::logs::{CAPTURE_KEY, MAX_ROW_BYTES};
+use crate::project::git::{self, Git};
 
 const FOLDER: &str = ".hookproof";
 const FILE: &str = "capture.jsonl";
@@ -19,15 +22,18 @@ const FILE: &str = "capture.jsonl";
 /// A relative `out` is taken from the project, since a hook's working folder moves.
 pub fn append(mut input: impl Read, project: Option<PathBuf>, out: Option<PathBuf>) -> Result<()> {
     let mut bytes = Vec::new();
-    (input.by_ref().take(MAX_LINE_BYTES as u64)).read_to_end(&mut bytes)?;
+    (input.by_ref().take(MAX_ROW_BYTES as u64)).read_to_end(&mut bytes)?;
     let surplus = io::copy(&mut input, &mut io::sink())?;
-    ensure!(surplus == 0 && !bytes.trim_ascii().is_empty(), "no payload");
+    ensure!(!bytes.trim_ascii().is_empty(), "no payload");
 
-    world::git::isolate();
     let here = std::env::current_dir()?;
-    let top = || Some(Repository::discover(&here).ok()?.workdir()?.to_owned());
-    let project = files::normalize(&here.join(project.or_else(top).unwrap_or_default()));
-    let line = to_line(bytes, &project);
+    let project = project.or_else(|| git::top_level(&here).map(Into::into));
+    let project = files::normalize(&here.join(project.unwrap_or_default()));
+    // `record` counts a line that is no JSON, so the loss is not a silent one.
+    let line = match surplus {
+        0 => to_line(bytes, &project),
+        _ => b"a payload was too large to keep".into(),
+    };
     let path = match out {
         Some(out) => files::normalize(&project.join(out)),
         None => private_folder(&project)?.join(FILE),
@@ -42,30 +48,24 @@ pub fn append(mut input: impl Read, project: Option<PathBuf>, out: Option<PathBu
 /// The payload on one line, with what a payload lacks: the time, the project and the branch.
 fn to_line(bytes: Vec<u8>, project: &Path) -> Vec<u8> {
     let Ok(mut payload) = serde_json::from_slice::<Object>(&bytes) else {
-        let flat = |byte: &u8| if *byte == b'\n' { b' ' } else { *byte };
-        return bytes.trim_ascii().iter().map(flat).collect();
+        let flat = bytes
+            .trim_ascii()
+            .iter()
+            .map(|byte| if *byte == b'\n' { b' ' } else { *byte });
+        return flat.collect();
     };
-    let branch = || {
-        let repository = Repository::discover(project.join(text_at(&payload, "cwd"))).ok()?;
-        let head = fs::read_to_string(repository.path().join("HEAD")).ok()?;
-        let name = head.trim().strip_prefix("ref: refs/heads/");
-        Some(name.unwrap_or("HEAD").to_owned())
-    };
+    let branch =
+        Checkout::holding(&project.join(text_at(&payload, "cwd"))).and_then(|it| it.branch());
     let (time, project) = (jiff::Timestamp::now(), project.to_string_lossy());
-    let added = json!({"time": time.to_string(), "project": project, "branch": branch()});
+    let added = json!({"time": time.to_string(), "project": project, "branch": branch});
     payload.insert(CAPTURE_KEY.into(), added);
     serde_json::Value::from(payload).to_string().into_bytes()
 }
 
 /// In the main checkout, since a worktree is removed with all that it holds.
 fn private_folder(project: &Path) -> Result<PathBuf> {
-    let linked = Repository::open(project)
-        .ok()
-        .filter(Repository::is_worktree);
-    let main = linked.and_then(|linked| {
-        let main = Repository::open(linked.commondir()).ok()?;
-        main.workdir().map(Path::to_owned)
-    });
+    let checkout = Checkout::holding(project).filter(|it| it.top == project);
+    let main = checkout.and_then(|it| it.main_checkout());
     let folder = main.as_deref().unwrap_or(project).join(FOLDER);
     (DirBuilder::new().mode(0o700).recursive(true)).create(&folder)?;
     if let Ok(mut ignore) = File::create_new(folder.join(".gitignore")) {
@@ -86,24 +86,24 @@ fn open(path: &Path) -> Result<File> {
 
 fn exclude_from_git(path: &Path) -> Result<()> {
     let path = files::resolve(path);
-    let Ok(repository) = Repository::discover(path.parent().unwrap_or(&path)) else {
+    let Some(checkout) = Checkout::holding(&path) else {
         return Ok(());
     };
-    let top = repository.workdir().map(files::resolve);
-    let Some(inside) = top.and_then(|top| path.strip_prefix(top).ok()) else {
-        return Ok(());
-    };
-    if inside
+    let inside = path.strip_prefix(&checkout.top)?;
+    let is_in_own_folder = inside
         .parent()
-        .is_some_and(|folder| folder.ends_with(FOLDER))
-        && path.with_file_name(".gitignore").exists()
-        || repository.is_path_ignored(inside)?
+        .is_some_and(|folder| folder.ends_with(FOLDER));
+    if is_in_own_folder && path.with_file_name(".gitignore").exists()
+        || git::is_ignored(&checkout.top, inside)
     {
         return Ok(());
     }
-    let literal = |c: char| ["\\".repeat(usize::from("*?[\\ ".contains(c))), c.into()].concat();
-    let pattern: String = inside.to_string_lossy().chars().map(literal).collect();
-    let info = repository.commondir().join("info");
+    let mut pattern = String::new();
+    for c in inside.to_string_lossy().chars() {
+        pattern.extend("*?[\\ ".contains(c).then_some('\\'));
+        pattern.push(c);
+    }
+    let info = checkout.shared.join("info");
     fs::create_dir_all(&info)?;
     let mut options = OpenOptions::new();
     let exclude = (options.read(true).append(true).create(true)).open(info.join("exclude"))?;
@@ -121,4 +121,51 @@ fn append_line(mut file: &File, mut line: Vec<u8>) -> Result<()> {
     }
     line.push(b'\n');
     Ok(file.write_all(&line)?)
+}
+
+/// A checkout, and where git keeps its state.
+struct Checkout {
+    top: PathBuf,
+    /// The folder with its own HEAD.
+    own: PathBuf,
+    /// The folder that all worktrees of the repository share.
+    shared: PathBuf,
+}
+
+impl Checkout {
+    fn holding(path: &Path) -> Option<Self> {
+        let top = git::top_level(path)?;
+        let pointer = first_line(&top.join(".git")).unwrap_or_default();
+        let own = top.join(pointer.strip_prefix("gitdir: ").unwrap_or(".git"));
+        let shared = own.join(first_line(&own.join("commondir")).unwrap_or_default());
+        Some(Self {
+            top: top.into(),
+            shared: files::resolve(&shared),
+            own: files::resolve(&own),
+        })
+    }
+
+    /// "HEAD" where that is detached.
+    fn branch(&self) -> Option<String> {
+        let head = first_line(&self.own.join("HEAD"))?;
+        match head.strip_prefix("ref: refs/heads/").unwrap_or("HEAD") {
+            // The references are in a reftable.
+            ".invalid" => {
+                let name = Git::at(&self.top).ask(["branch", "--show-current"]).ok()?;
+                Some(String::from_utf8_lossy(&name).trim().into())
+            }
+            name => Some(name.into()),
+        }
+    }
+
+    /// None unless this is a linked worktree, of a repository that is not bare.
+    fn main_checkout(&self) -> Option<PathBuf> {
+        let is_linked = self.own != self.shared && self.shared.ends_with(".git");
+        self.shared.parent().filter(|_| is_linked).map(Into::into)
+    }
+}
+
+fn first_line(file: &Path) -> Option<String> {
+    let bytes = files::read_limited(file, 4096).ok()?;
+    Some(String::from_utf8_lossy(&bytes).lines().next()?.into())
 }

@@ -6,6 +6,10 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::hosts;
+use crate::logs;
+use crate::project::Project;
+use crate::scenario::{self, Call};
 use crate::yaml::Source;
 
 const LOGS: [&str; 3] = [
@@ -41,6 +45,10 @@ fn awkward_value() -> impl Strategy<Value = Value> {
         6 => text.prop_map(|pieces| pieces.concat().into()),
         1 => prop::sample::select(others),
     ]
+}
+
+fn vet(call: &Call) -> Result<(), crate::outcome::Advice> {
+    hosts::DEFAULT.vet(call)
 }
 
 fn swap(value: &mut Value, key: &str, new: &Value) {
@@ -81,15 +89,15 @@ proptest! {
         let project = Project::open(folder.path()).unwrap();
         let entries = || {
             let mut recorder = Recorder::new(&project, Filter::default());
-            _ = logs::read(std::slice::from_ref(&log), &|_| {}, &mut |call| recorder.add(call));
+            _ = logs::read(std::slice::from_ref(&log), &Vec::from_iter(hosts::DEFAULT.logs()), &|_| {}, &mut |call| recorder.add(call));
             recorder.into_entries()
         };
 
         let text = new_file(&mut entries());
         prop_assume!(text.contains("- name:"));
-        let loaded = crate::scenario::parse(&Source::new("a.yaml", &text), "a", &|call| crate::hosts::claude::vet(&call.written()));
+        let loaded = scenario::parse(&Source::new("a.yaml", &text), "a", &vet);
         prop_assert!(loaded.is_ok(), "{:#}", loaded.unwrap_err());
         std::fs::write(&out, text.replace("# From", "#")).unwrap();
-        prop_assert_eq!(append(&out, "a.yaml", entries()).unwrap().added.len(), 0);
+        prop_assert_eq!(append(&out, "a.yaml", entries(), &vet).unwrap().added.len(), 0);
     }
 }

@@ -1,18 +1,18 @@
-//! The summary of `record`.
+//! The summary of `record`: a [`Report`] as text or as JSON.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde_json::{Value, json};
 
 use super::style::{BAD, GOOD, WARN, paint};
-use crate::logs::Stats;
+use crate::logs::{Counts, Stats};
 use crate::record::{Appended, Entry};
 use crate::text;
 
 /// How many scenarios are named in a list.
 const MAX_LISTED: usize = 10;
 
+/// What was recorded, and what was not.
 pub struct Report<'a> {
     /// None when the scenarios went to stdout.
     pub file: Option<&'a str>,
@@ -25,22 +25,16 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn redacted(&self) -> BTreeMap<&'static str, usize> {
-        let mut counts = BTreeMap::new();
+    fn redacted(&self) -> Counts {
+        let mut counts = Counts::new();
         for (kind, count) in self.appended.added.iter().flat_map(|it| &it.redacted) {
             *counts.entry(*kind).or_default() += count;
         }
         counts
     }
 
+    /// For `--format json`.
     pub fn json(&self) -> Value {
-        let scenario = |entry: &Entry| {
-            json!({
-                "name": entry.name, "origin": entry.origin, "outcome": entry.fate.to_string(),
-                "expect": entry.expect().and_then(|expect| expect.verdict),
-                "worth_a_look": entry.doubts,
-            })
-        };
         json!({
             "version": super::json::VERSION, "file": self.file,
             "recorded": self.appended.added.iter().map(scenario).collect::<Vec<_>>(),
@@ -50,6 +44,7 @@ impl Report<'_> {
         })
     }
 
+    /// The counts, the scenarios that need a look, and what to run next.
     pub fn human(&self) -> String {
         let (added, file) = (&self.appended.added, self.file.unwrap_or("stdout"));
         let headline = format!(
@@ -123,4 +118,12 @@ fn list(out: &mut String, heading: &str, items: Vec<String>) {
     if items.len() > MAX_LISTED {
         _ = writeln!(out, "  and {} more", items.len() - MAX_LISTED);
     }
+}
+
+fn scenario(entry: &Entry) -> Value {
+    json!({
+        "name": entry.name, "origin": entry.origin, "outcome": entry.outcome(),
+        "expect": entry.expect().and_then(|expect| expect.verdict),
+        "worth_a_look": entry.doubts, "host": entry.author.name,
+    })
 }

@@ -1,5 +1,8 @@
 //! `record`: logs in, scenarios out.
 
+mod layouts;
+mod redaction;
+
 use std::fs;
 
 use predicates::prelude::*;

@@ -7,6 +7,7 @@ pub mod events;
 mod find;
 mod hooks;
 pub mod live;
+mod logs;
 mod rules;
 mod seam;
 pub mod session;

@@ -13,6 +13,7 @@ use super::{VERSION, audit, find, vet, wiring};
 use crate::host::{
     self, Checkout, Found, Host, HostFiles, OwnWorktree, Problem, Review, Scene, Wiring, Worktrees,
 };
+use crate::logs::Format;
 use crate::outcome::{Advice, Fault, PartId};
 use crate::scenario::{Call, WorldSpec};
 
@@ -68,6 +69,10 @@ impl Host for ClaudeCode {
 
     fn log_folder(&self, home: &Path, project: &Path) -> Option<PathBuf> {
         Some(Session::transcript_folder(home, project))
+    }
+
+    fn logs(&self) -> Option<&'static Format> {
+        Some(&super::logs::FORMAT)
     }
 
     fn find(&self, root: &Path, files: &BTreeSet<PathBuf>) -> Found {

@@ -19,7 +19,7 @@ use self::users::Users;
 use super::Logged;
 use crate::json::{self, Object};
 use crate::project::Redaction;
-use crate::scenario::FileSpec;
+use crate::scenario::{Act, Call, FileSpec};
 
 /// How many replacements were made, by what summaries call their kind.
 pub type Counts = BTreeMap<&'static str, usize>;
@@ -77,9 +77,8 @@ impl Redactor {
         stand_in
     }
 
-    /// Redacts what a file holds, which may be nothing but a secret.
-    fn content(&self, path: &str, content: &mut String) {
-        self.text(content);
+    /// Masks what a file holds, if that is nothing but a secret.
+    fn mask_whole(&self, path: &str, content: &mut String) {
         if find::is_content_of_secret_file(path, content.trim()) {
             *content = self.stand_in(content, Kind::Value);
         }
@@ -133,33 +132,32 @@ impl Redactor {
         }
     }
 
-    fn tool_input(&self, input: &mut Object) {
-        let was_change = input.get("old_string") != input.get("new_string");
-        self.object(input);
-        let path = json::text_at(input, "file_path").to_owned();
-        for key in ["content", "old_string", "new_string"] {
-            if let Some(Value::String(text)) = input.get_mut(key)
-                && find::is_content_of_secret_file(&path, text.trim())
-            {
-                *text = self.stand_in(text, Kind::Value);
+    fn call(&self, call: &mut Call) {
+        call.reword(|written| {
+            self.object(&mut written.payload);
+            written
+                .tool
+                .iter_mut()
+                .for_each(|tool| self.object(&mut tool.input));
+        });
+        match &mut call.act {
+            Act::Write { path, content } => self.mask_whole(path, content),
+            Act::Edit { path, old, new } => {
+                self.mask_whole(path, old);
+                self.mask_whole(path, new);
+                // An edit from one secret to another must still change something.
+                if old == new {
+                    new.push('\n');
+                }
             }
-        }
-        // An edit from one secret to another must still change something.
-        if was_change
-            && input.get("old_string") == input.get("new_string")
-            && let Some(Value::String(new)) = input.get_mut("new_string")
-        {
-            new.push('\n');
+            _ => {}
         }
     }
 
     /// Redacts all of it, alike in the call and in its world, so that it still replays.
     pub fn logged(&mut self, logged: &mut Logged) {
         self.users.add(logged.user.as_deref().unwrap_or_default());
-        self.object(&mut logged.call.payload);
-        if let Some(tool) = &mut logged.call.tool {
-            self.tool_input(&mut tool.input);
-        }
+        self.call(&mut logged.call);
         let world = &mut logged.world;
         let worktree = world.worktree.as_mut().map(|tree| &mut tree.branch);
         for branch in world.branch.iter_mut().chain(worktree) {
@@ -179,7 +177,8 @@ impl Redactor {
             for (mut path, mut file) in std::mem::take(files) {
                 self.text(&mut path);
                 if let FileSpec::Text(text) = &mut file {
-                    self.content(&path, text);
+                    self.text(text);
+                    self.mask_whole(&path, text);
                 }
                 files.insert(path, file);
             }

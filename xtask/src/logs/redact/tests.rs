@@ -82,9 +82,9 @@ fn the_measure_sees_both_mistakes() {
 #[case(json!({"file_path": "a/.db_password", "content": "hunter2\n"}), json!({"file_path": "a/.db_password", "content": "xxxxxx0\n"}))]
 #[case(json!({"key": "Enter", "max_tokens": 9, "page_token": "b"}), json!({"key": "Enter", "max_tokens": 9, "page_token": "b"}))]
 fn keys_tell_of_their_values(#[case] input: Value, #[case] expected: Value) {
-    let mut input = json::into_object(input);
-    redactor().tool_input(&mut input);
-    assert_eq!(Value::from(input), expected);
+    let mut call = Call::tool("Write", input);
+    redactor().call(&mut call);
+    assert_eq!(call, Call::tool("Write", expected));
 }
 
 #[rstest]

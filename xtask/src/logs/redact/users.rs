@@ -3,12 +3,7 @@
 use crate::project::home_dir;
 
 /// Account names that tell nothing about a person, and that commands use as ordinary words.
-#[rustfmt::skip]
-const IMPERSONAL: &[&str] = &[
-    "admin", "agent", "app", "build", "claude", "code", "codespace", "coder", "debian", "deploy",
-    "dev", "developer", "docker", "git", "guest", "home", "jenkins", "main", "node", "root",
-    "runner", "sandbox", "test", "tmp", "ubuntu", "user", "vagrant", "vscode", "work", "worker",
-];
+const IMPERSONAL: &str = include_str!("impersonal-accounts.txt");
 
 /// People's names that are also programs or words of code. They go only where they name an account.
 #[rustfmt::skip]
@@ -40,7 +35,8 @@ impl Users {
     /// Passes over a name that is impersonal, or too short to be told from other words.
     pub fn add(&mut self, name: &str) {
         let name = name.to_ascii_lowercase();
-        if name.len() > 2 && !IMPERSONAL.contains(&name.as_str()) && !self.names.contains(&name) {
+        if name.len() > 2 && !IMPERSONAL.lines().any(|it| it == name) && !self.names.contains(&name)
+        {
             self.names.push(name);
         }
     }

@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::literal::{self, Literal, Quotes};
-use super::{Hint, Look, look, names, regex};
+use super::scan::{line_before, regex};
+use super::{Hint, Look, look, names};
 
 /// What joins a name to its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,7 +102,7 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
         let named = Named {
             text,
             name: name.as_str(),
-            before: super::line_before(text, name.start(), MAX_CONTEXT),
+            before: line_before(text, name.start(), MAX_CONTEXT),
             end: name.end(),
             hint,
             within: quotes.open_at(name.start()),
@@ -295,7 +296,7 @@ impl Named<'_> {
     }
 
     fn starts_line(&self) -> bool {
-        self.before.trim_matches([' ', '\t', '-']).is_empty()
+        self.before.trim_matches([' ', '\t', '-', '+']).is_empty()
     }
 
     /// Whether it is a flag, or follows a word such as `set`.

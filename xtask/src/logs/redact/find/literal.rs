@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{names, regex};
+use super::names;
+use super::scan::regex;
 
 /// Follows the quotes on each line, from left to right.
 pub struct Quotes<'a> {

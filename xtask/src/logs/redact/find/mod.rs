@@ -13,46 +13,14 @@ mod look;
 mod names;
 mod nearby;
 mod programs;
+mod scan;
+mod secret;
 mod shapes;
-
-use std::ops::Range;
 
 pub use look::{Look, look};
 pub use names::{Hint, hint, hint_of_label};
 pub use programs::is_content_of_secret_file;
-
-/// What gave a secret away. Where two searches find the same one, the earlier kind stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    PrivateKey,
-    Token,
-    UrlPassword,
-    Header,
-    Value,
-    /// Nothing but its own look.
-    RandomWord,
-}
-
-impl Kind {
-    /// What summaries call it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::PrivateKey => "private key",
-            Self::Token => "token",
-            Self::UrlPassword => "URL password",
-            Self::Header => "authorization header",
-            Self::Value => "secret value",
-            Self::RandomWord => "random-looking word",
-        }
-    }
-}
-
-/// The bytes of a text that are a secret.
-#[derive(Debug, Clone)]
-pub struct Secret {
-    pub kind: Kind,
-    pub range: Range<usize>,
-}
+pub use secret::{Kind, Secret};
 
 /// The secrets in a text, in order and without overlap.
 pub fn secrets(text: &str) -> Vec<Secret> {
@@ -101,15 +69,4 @@ fn shape_of(secret: &str) -> String {
         previous = c;
     }
     shape
-}
-
-/// What precedes `position` on its line, up to `limit` bytes.
-fn line_before(text: &str, position: usize, limit: usize) -> &str {
-    let before = &text[text.floor_char_boundary(position.saturating_sub(limit))..position];
-    before.rsplit('\n').next().unwrap_or_default()
-}
-
-/// Compiles a pattern of our own.
-fn regex(pattern: &str) -> regex::Regex {
-    regex::Regex::new(pattern).expect("a valid pattern")
 }

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Hint, Look, look, names, regex};
+use super::scan::{line_before, regex};
+use super::{Hint, Look, look, names};
 
 /// A run of the characters that passwords are made of. Names of files and packages have others.
 static CANDIDATE: LazyLock<Regex> = LazyLock::new(|| regex(r"[A-Za-z0-9][A-Za-z0-9!@#$%^&*]{6,}"));
@@ -43,7 +44,7 @@ fn is_password(text: &str, range: &Range<usize>) -> bool {
     if !word.contains(|c: char| !c.is_ascii_alphabetic()) {
         return false;
     }
-    let line = super::line_before(text, range.start, MAX_CONTEXT);
+    let line = line_before(text, range.start, MAX_CONTEXT);
     let is_quoted = ends_string(after) && opens_string(line);
     let stands_alone = line.ends_with(' ')
         && (after.is_empty()

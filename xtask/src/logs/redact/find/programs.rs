@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::literal::{self, Quotes};
-use super::{Hint, Look, look, names, regex};
+use super::scan::regex;
+use super::{Hint, Look, look, names};
 
 /// Where among a program's arguments the secret is.
 #[derive(Clone, Copy)]

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::look::is_random;
-use super::{Kind, Look, Secret, look, names, regex};
+use super::scan::regex;
+use super::{Kind, Look, Secret, look, names};
 
 /// Tokens that a prefix gives away. The groups are the secret part.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -199,19 +200,14 @@ fn is_stray_secret(text: &str, range: &Range<usize>) -> bool {
 
 /// Whether part of it is a plain word, as in a path, a pod's name or an id such as `cus_…`.
 fn has_words(word: &str) -> bool {
-    let parts: Vec<&str> = word.split(['/', '_', '-']).collect();
-    let is_word = |part: &&str| {
-        part.len() >= 3
-            && part
-                .trim_end_matches(|c: char| c.is_ascii_digit())
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase())
+    let Some((first, _)) = word.split_once(['/', '_', '-']) else {
+        return false;
     };
-    parts.len() > 1
-        && !word
-            .bytes()
-            .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
-        && is_word(&parts[0])
+    let letters = first.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_uuid = word
+        .bytes()
+        .all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    first.len() >= 3 && letters.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_uuid
 }
 
 /// Both cases and digits. Hashes and UUIDs have only one case.

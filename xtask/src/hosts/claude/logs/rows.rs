@@ -2,13 +2,20 @@
 
 use serde_json::Value;
 
-use super::CAPTURE_KEY;
-use super::pick::Want::{self, All, Keys};
-use super::pick::{items, text};
+use crate::logs::pick::Want::{self, All, Keys};
+use crate::logs::pick::{items, text};
+use crate::logs::{CAPTURE_KEY, MAX_CALL_BYTES};
 
-/// From a longer row only what became of a call is read, and no new call.
-pub const MAX_CALL_BYTES: usize = 4 << 20;
+/// A message, with these further fields of each of its blocks.
+#[rustfmt::skip]
+macro_rules! message {
+    ($($block:expr),*) => {Keys(&[("content", Keys(&[
+        ("type", All), ("id", All), ("name", All), ("tool_use_id", All), ("is_error", All),
+        $($block,)*
+    ]))])};
+}
 
+/// A row, with these further fields of each block of a message, and of a hook's result.
 #[rustfmt::skip]
 macro_rules! row {
     ($($block:expr),*; $($hook:expr),*) => {Keys(&[
@@ -19,9 +26,9 @@ macro_rules! row {
         ("subagent_type", All), ("agent_type", All), ("hook_event_name", All), (CAPTURE_KEY, All),
         ("permissionDecision", All), ("toolUseID", All),
         ("hook_name", All), ("outcome", All), ("exit_code", All), $($hook,)*
-        ("message", Keys(&[("content", Keys(&[
-            ("type", All), ("id", All), ("name", All), ("tool_use_id", All), ("is_error", All),
-            $($block,)*
+        ("message", message!($($block),*)), ("parentToolUseID", All),
+        ("data", Keys(&[("agentId", All), ("message", Keys(&[
+            ("timestamp", All), ("permissionDecision", All), ("message", message!($($block),*)),
         ]))])),
         ("tool_result_meta", Keys(&[("id", All), ("refused_by", All), ("permission_decision", All)])),
         ("request", Keys(&[("tool_use_id", All), ("decision_reason_type", All)])),
@@ -32,9 +39,10 @@ macro_rules! row {
     ])};
 }
 
+/// A hook's output is left out of a huge row.
 pub fn parse(bytes: &[u8]) -> Option<Value> {
     const USUAL: Want = row!(("input", All); ("stdout", All));
-    const HUGE: Want = row!(;);
+    const HUGE: Want = row!(("input", All););
     match bytes.len() <= MAX_CALL_BYTES {
         true => USUAL.of(bytes),
         false => HUGE.of(bytes),
@@ -49,7 +57,10 @@ fn reread(want: Want, bytes: &[u8]) -> Value {
 /// The text of a call's result, to tell who stopped it. It is never kept.
 pub fn error_text(bytes: &[u8], id: &str) -> String {
     const RESULT: Want = Keys(&[("tool_use_id", All), ("content", All)]);
-    let row = reread(Keys(&[("message", Keys(&[("content", RESULT)]))]), bytes);
+    const MESSAGE: (&str, Want) = ("message", Keys(&[("content", RESULT)]));
+    const ROW: Want = Keys(&[MESSAGE, ("data", Keys(&[("message", Keys(&[MESSAGE]))]))]);
+    let whole = reread(ROW, bytes);
+    let row = whole["data"].get("message").unwrap_or(&whole);
     let mut results = items(&row["message"]["content"]).iter();
     let result = results.find(|result| result["tool_use_id"] == id);
     let content = result.map_or(&Value::Null, |result| &result["content"]);

@@ -7,13 +7,16 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::pick::{first_text, text};
-use super::place::{self, Place};
-use super::{CAPTURE_KEY, rows};
+use super::rows;
 use crate::files;
+use crate::hosts::claude::session::state;
 use crate::hosts::claude::tools;
+use crate::logs::pick::{first_text, text};
+use crate::logs::{CAPTURE_KEY, Place, place};
 use crate::outcome::Mode;
+use crate::scenario::Call;
 
+const WORKTREES: &str = "/.claude/worktrees/";
 /// How many sessions and subagents are remembered.
 const MAX_REMEMBERED: usize = 256;
 
@@ -31,6 +34,7 @@ struct Subagent {
     mode: Option<Mode>,
 }
 
+/// What the rows so far have said about their sessions.
 #[derive(Default)]
 pub struct Trail {
     file: String,
@@ -52,7 +56,16 @@ fn is_subagents(row: &Value) -> bool {
     row["isSidechain"] == true || row["parent_tool_use_id"].is_string()
 }
 
+/// Whether a transcript lies in the folder that Claude Code names after this one.
+fn is_named_by(transcript: &str, folder: &Path) -> bool {
+    let named = state::Session::transcript_folder(Path::new(""), folder);
+    let name = named.file_name().unwrap_or_default().to_string_lossy();
+    let mut parts = transcript.split(['/', '\\']);
+    parts.any(|part| part.len() > 1 && part.eq_ignore_ascii_case(&name))
+}
+
 impl Trail {
+    /// Starts on a file, which may be a subagent's own.
     pub fn enter_file(&mut self, path: &Path) {
         self.file = path.to_string_lossy().into_owned();
         self.session_id.clear();
@@ -64,10 +77,6 @@ impl Trail {
             kind: kind.into(),
             mode: started.and_then(|agent| agent.mode),
         });
-    }
-
-    pub fn is_in_session(&self) -> bool {
-        !self.session_id.is_empty()
     }
 
     fn session(&mut self) -> &mut Session {
@@ -84,6 +93,7 @@ impl Trail {
         self.subagents.insert(key(by), agent);
     }
 
+    /// Takes in what a row says about its session.
     pub fn follow(&mut self, row: &Value, bytes: &[u8]) {
         if let Some(id) = first_text(row, &["sessionId", "session_id"]) {
             id.clone_into(&mut self.session_id);
@@ -97,17 +107,24 @@ impl Trail {
                 self.remember(text(&row["uuid"]), agent);
             }
         }
-        let transcript = first_text(row, &["transcript_path"])
-            .unwrap_or(&self.file)
-            .to_owned();
+        let transcript = self.transcript(row);
         let session = self.session();
         let place = &mut session.place;
+        if place.home.is_empty() {
+            place.note_log(Path::new(&place::tidy(&transcript)), ".claude/projects");
+        }
         if let Some(cwd) = first_text(row, &["cwd"]).filter(|cwd| *cwd != place.cwd) {
             place.cwd = place::tidy(cwd);
             if place.start.is_empty() || row["hook_event_name"].is_string() {
                 let captured = first_text(&row[CAPTURE_KEY], &["project"]).map(place::tidy);
-                let start = captured.or_else(|| place::start_named_by(&transcript, &place.cwd));
-                place.settle(start, &place::tidy(&transcript));
+                let named = Path::new(&place.cwd)
+                    .ancestors()
+                    .find(|it| is_named_by(&transcript, it));
+                match captured.or(named.map(|folder| folder.to_string_lossy().into_owned())) {
+                    Some(start) => place.start = start,
+                    None if place.start.is_empty() => place.start = place.cwd.clone(),
+                    None => {}
+                }
             }
         }
         if let Some(mode) = first_text(row, &["permissionMode", "permission_mode"]) {
@@ -123,10 +140,25 @@ impl Trail {
         }
     }
 
+    fn transcript(&self, row: &Value) -> String {
+        first_text(row, &["transcript_path"])
+            .unwrap_or(&self.file)
+            .to_owned()
+    }
+
+    /// Where rows give no `cwd`, the transcript's folder tells which part of a path is the project.
+    pub fn find_start(&mut self, call: &Call, row: &Value) {
+        let transcript = self.transcript(row);
+        self.session()
+            .place
+            .find_start(call, |folder| is_named_by(&transcript, folder));
+    }
+
     /// Where the call in this row is made.
     pub fn place(&self, row: &Value) -> Place {
         let session = self.sessions.get(&self.session_id);
         let mut place = session.map(|s| s.place.clone()).unwrap_or_default();
+        place.worktrees = Some(WORKTREES);
         let known = (["parent_tool_use_id", "uuid"].iter())
             .find_map(|id| self.subagents.get(&key(first_text(row, &[id])?)));
         let known = self
@@ -141,6 +173,7 @@ impl Trail {
         place
     }
 
+    /// Remembers the subagent that a call starts.
     pub fn note_call(&mut self, block: &Value, row: &Value) {
         if tools::current_name(text(&block["name"])) == "Agent" {
             let kind = first_text(&block["input"], &["subagent_type"]);
@@ -157,23 +190,14 @@ impl Trail {
     /// nothing else to tell of them.
     pub fn note_command(&mut self, command: &str, row: &Value) {
         let place = &mut self.session().place;
-        for part in command.split("&&").map(str::trim) {
-            let is_plain = !part.contains(['$', '`', '~', ';', '|', '\n']);
-            if !is_plain || !(part.starts_with("cd ") || part.starts_with("git ")) {
-                continue;
-            }
-            let words = shlex::split(part).unwrap_or_default();
-            match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-                ["cd", to] if to != "-" && row["cwd"].is_null() => place.enter(to),
-                ["git", "checkout", "-b" | "-B", branch, ..]
-                | ["git", "switch", "-c" | "-C", branch, ..]
-                | ["git", "switch", branch]
-                | ["git", "checkout", branch @ ("main" | "master")]
-                    if !branch.starts_with('-') && !command.contains("cd ") =>
-                {
-                    place.branch = Some(branch.into());
-                }
-                _ => {}
+        place.worktrees = Some(WORKTREES);
+        place.follow_switch(command);
+        for words in place::plain_commands(command, "cd") {
+            if let [_, to] = &words[..]
+                && to != "-"
+                && row["cwd"].is_null()
+            {
+                place.enter(to);
             }
         }
     }
