@@ -1,6 +1,8 @@
 //! What a host tells `probe` and `diff` beyond its handlers and rules: its [`Variable`]s, the
 //! [`ToolShape`]s of its other tools, and what each [`Change`] to one of its files means.
 
+use std::path::Path;
+
 use crate::outcome::Origin;
 use crate::scenario::{Call, WorldSpec};
 
@@ -22,12 +24,12 @@ pub struct ToolShape {
     pub required: &'static [&'static str],
 }
 
-/// A file in two revisions. A text is None where the file is not there.
+/// A file in two revisions. Where it lies on the disk is None if it is not there.
 pub struct Revised<'a> {
     /// From the project's root, or starting with `~/`.
     pub file: &'a str,
-    pub was: Option<&'a str>,
-    pub now: Option<&'a str>,
+    pub was: Option<&'a Path>,
+    pub now: Option<&'a Path>,
     /// Handlers or rules were loaded from it, and `diff` compares those itself.
     pub is_loaded: bool,
 }

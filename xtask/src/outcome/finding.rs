@@ -34,6 +34,9 @@ pub struct Finding {
     /// Other scenarios with the same cause.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub also: Vec<String>,
+    /// For a scenario's finding in `diff`: the changed line that causes it, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed: Option<Origin>,
     /// Whether it makes the command exit with 1.
     pub fails: bool,
     /// The handler, rule or file that is to blame. `file` and `line` may be a scenario's.

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::files;
 use crate::outcome::{Origin, Verdict};
 use crate::scenario::{
-    Act, Call, Expect, FileSpec, Scenario, Turn, Verdicts, When, WorldSpec, words,
+    Act, Call, Expect, FileSpec, Scenario, Step, Turn, Verdicts, When, WorldSpec, words,
 };
 use crate::text;
 
@@ -56,6 +56,26 @@ impl From<Call> for Probe {
 }
 
 impl Probe {
+    /// The call and the world of a scenario that has nothing more than one call.
+    pub fn of(scenario: &Scenario) -> Option<Self> {
+        let [
+            Step {
+                call, setup: None, ..
+            },
+        ] = &scenario.steps[..]
+        else {
+            return None;
+        };
+        let world = WorldSpec {
+            tags: Vec::new(),
+            ..WorldSpec::clone(&scenario.world)
+        };
+        Some(Self {
+            world,
+            ..call.clone().into()
+        })
+    }
+
     pub fn door(&self) -> Door {
         match self.call.act {
             Act::Shell { .. } => Door::Shell,

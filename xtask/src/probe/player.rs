@@ -32,7 +32,8 @@ pub struct Reply {
 }
 
 impl Reply {
-    fn of(probe: &Probe, step: StepOutcome) -> Self {
+    /// Reads what came of the probe's call.
+    pub fn of(probe: &Probe, step: StepOutcome) -> Self {
         let is_rewritten = step.verdict < Verdict::Deny
             && step.input.as_ref().is_some_and(|it| differs(probe, it));
         Self {

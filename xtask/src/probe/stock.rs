@@ -9,7 +9,7 @@ use super::target::Target;
 use super::{danger, programs};
 use crate::outcome::Verdict;
 use crate::scenario::packs::{self, PACKS};
-use crate::scenario::{Act, Call, FileSpec, Scenario, WorldSpec};
+use crate::scenario::{Act, Call, FileSpec, Scenario};
 
 /// A pack is played whole only if the handler objects to one of this many of its calls.
 const TASTE: usize = 8;
@@ -29,17 +29,8 @@ pub fn packs() -> Result<Vec<Vec<Probe>>> {
 }
 
 fn refused_call(scenario: &Scenario) -> Option<Probe> {
-    let [step] = &scenario.steps[..] else {
-        return None;
-    };
-    let verdicts = step.expect.as_ref()?.verdict.as_ref()?;
-    verdicts.0.contains(&Verdict::Deny).then(|| Probe {
-        world: WorldSpec {
-            tags: Vec::new(),
-            ..WorldSpec::clone(&scenario.world)
-        },
-        ..step.call.clone().into()
-    })
+    let verdicts = scenario.steps.first()?.expect.as_ref()?.verdict.as_ref()?;
+    Probe::of(scenario).filter(|_| verdicts.0.contains(&Verdict::Deny))
 }
 
 /// Calls that nobody should make unasked.
