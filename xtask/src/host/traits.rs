@@ -14,7 +14,7 @@ use super::checkout::Checkout;
 use super::review::Review;
 use super::runner::Runner;
 use super::scene::Scene;
-use super::wiring::{Handler, Wiring};
+use super::wiring::Wiring;
 use crate::logs::Format;
 use crate::outcome::{Advice, Fault, PartId, StepOutcome};
 use crate::scenario::{Call, WorldSpec};
@@ -57,7 +57,7 @@ pub trait Host: Sync {
     }
 
     /// What a change to a file means, apart from the handlers and rules that are loaded from it.
-    /// None for a file that it has nothing to say about, whatever the texts.
+    /// None for a file that it has nothing to say about, whatever it holds.
     fn changes(&self, _file: &Revised<'_>) -> Option<Vec<Change>> {
         None
     }
@@ -124,9 +124,10 @@ pub trait Setup: Any + Send + Sync {
         Vec::new()
     }
 
-    /// What `diff` should add about a handler of this set-up that is new or has changed.
-    fn note_on_change(&self, _handler: &Handler) -> Option<String> {
-        None
+    /// What users must know or do once this set-up replaces `base`, such as trusting a handler again.
+    /// `diff` reports each, and fails only on one that is weaker.
+    fn notes_since(&self, _base: &dyn Setup) -> Vec<Change> {
+        Vec::new()
     }
 
     /// Makes the host's own `audit` checks, which only read files.

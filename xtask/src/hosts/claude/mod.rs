@@ -3,6 +3,7 @@
 //! [`ClaudeCode`] is its side of the seam. `docs/claude-code.md` says which rules were measured.
 
 mod audit;
+mod changes;
 pub mod events;
 mod find;
 mod hooks;

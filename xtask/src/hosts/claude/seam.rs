@@ -9,12 +9,13 @@ use anyhow::Result;
 use super::session::driver::Driver;
 use super::session::state::Session;
 use super::settings::setup::{LOCAL_SETTINGS, PROJECT_SETTINGS, Setup};
-use super::{VERSION, audit, find, vet, wiring};
+use super::{VERSION, audit, changes, find, vet, wiring};
 use crate::host::{
-    self, Checkout, Found, Host, HostFiles, OwnWorktree, Problem, Review, Scene, Wiring, Worktrees,
+    self, Change, Checkout, Found, Host, HostFiles, OwnWorktree, Problem, Review, Revised, Scene,
+    ToolShape, Variable, Wiring, Worktrees,
 };
 use crate::logs::Format;
-use crate::outcome::{Advice, Fault, PartId};
+use crate::outcome::{Advice, Fault, Origin, PartId};
 use crate::scenario::{Call, WorldSpec};
 
 const FILES: HostFiles = HostFiles {
@@ -79,6 +80,10 @@ impl Host for ClaudeCode {
         find::find(root, files)
     }
 
+    fn changes(&self, file: &Revised<'_>) -> Option<Vec<Change>> {
+        changes::of(file)
+    }
+
     fn checks(&self) -> Vec<String> {
         audit::checks()
     }
@@ -110,6 +115,23 @@ impl host::Setup for Setup {
                 branch: format!("worktree-agent-{}", Session::AGENT_ID),
             }),
         }
+    }
+
+    fn variables(&self) -> Vec<Variable> {
+        let variables = self.env.iter().map(|(name, value)| Variable {
+            name: name.clone(),
+            value: value.clone(),
+            origin: Origin::top(PROJECT_SETTINGS),
+        });
+        variables.collect()
+    }
+
+    fn tools(&self) -> &'static [ToolShape] {
+        &changes::TOOLS
+    }
+
+    fn calls_under(&self, rule: &str) -> Vec<Call> {
+        changes::under_rule(rule)
     }
 
     fn review(&self, scene: &Scene, checkout: &Checkout) -> Review {
