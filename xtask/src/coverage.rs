@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::host::{Loaded, Wiring};
+use crate::host::{Loaded, Wiring, plugins_in_place};
 use crate::outcome::{Advice, Layer, Outcome, PartId, Verdict};
 use crate::replay::Replay;
 use crate::scenario::{Scenario, WorldSpec};
-use crate::world::layout::{PERSONAL_SETTINGS, Plugin};
+use crate::world::layout::PERSONAL_SETTINGS;
 use crate::world::listing;
 
 /// Counts, for each part of one host's set-up, the scenarios that reach it.
@@ -139,9 +139,6 @@ fn in_repository(replay: &Replay) -> Result<Wiring> {
     let found = host.find(&project.root, &listing::list(project)?.committed);
     // An empty HOME, so that the user's own settings play no part.
     let home = tempfile::tempdir().context("cannot make a temporary folder (check TMPDIR)")?;
-    let plugins = (found.plugins.iter()).map(|source| Plugin {
-        root: project.root.join(source),
-        ..Plugin::installed(home.path(), "local", source)
-    });
-    Ok(Loaded::in_place(host, home.path(), &project.root, plugins.collect()).wiring)
+    let plugins = plugins_in_place(home.path(), &project.root, &found.plugins);
+    Ok(Loaded::in_place(host, home.path(), &project.root, plugins).wiring)
 }

@@ -6,10 +6,12 @@
 
 mod changes;
 mod checkout;
+pub mod fetchers;
 pub mod harmless;
 pub mod identity;
 mod loaded;
 mod matcher;
+mod plugins;
 mod review;
 mod runner;
 mod scene;
@@ -21,6 +23,7 @@ pub use changes::{Change, Revised, ToolShape, Variable, Witness};
 pub use checkout::{Checkout, Standing};
 pub use loaded::Loaded;
 pub use matcher::{Matcher, Selects};
+pub use plugins::plugins_in_place;
 pub use review::{Review, Suspicion};
 pub use runner::{Batch, End, Job, Output, Request, Runner};
 pub use scene::{Places, Scene};

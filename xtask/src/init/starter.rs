@@ -4,6 +4,7 @@
 
 use std::fmt::Write;
 
+use super::survey::HostSetup;
 use crate::host::harmless::{self, Sample};
 use crate::host::{Handler, HandlerKind, Loaded};
 use crate::scenario::words::STOPPED_BEFORE;
@@ -33,10 +34,12 @@ struct Starter {
 }
 
 /// The file, and the handlers that none of its scenarios starts.
-pub fn render(loaded: &Loaded) -> (String, Vec<&Handler>) {
+pub fn render(setups: &[HostSetup]) -> (String, Vec<&Handler>) {
     let mut starters: IndexMap<String, Starter> = IndexMap::new();
     let mut unreached = Vec::new();
-    for handler in &loaded.wiring.handlers {
+    let loads = setups.iter().map(|setup| &setup.loaded);
+    let handlers = loads.flat_map(|loaded| loaded.wiring.handlers.iter().map(move |h| (loaded, h)));
+    for (loaded, handler) in handlers.clone() {
         let found = samples_for(loaded, handler);
         if found.is_empty() || handler.condition.is_some() || handler.kind != HandlerKind::Command {
             unreached.push(handler);
@@ -55,8 +58,10 @@ pub fn render(loaded: &Loaded) -> (String, Vec<&Handler>) {
     for (name, starter) in &starters {
         text += &write::to_yaml(&starter.sample.scenario(name));
         let moment = Some(starter.sample.call.moment());
-        let mut handlers = loaded.wiring.handlers.iter();
-        if handlers.any(|h| h.kind != HandlerKind::Command && h.moment == moment) {
+        if handlers
+            .clone()
+            .any(|(_, h)| h.kind != HandlerKind::Command && h.moment == moment)
+        {
             text += "    tolerate: not-run  # a handler on this event cannot run offline, and is not tested\n";
         }
         let expect = match starter.passes {

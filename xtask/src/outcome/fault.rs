@@ -118,6 +118,14 @@ pub enum Reason {
     OnlyText,
     /// Its reason is on a stream that the host does not pass on.
     ReasonLost,
+    /// The host passes on only the start of its text.
+    OutputCut,
+    /// It printed text that the host shows to nobody, or not to the model.
+    OutputUnshown,
+    /// It told the user something, which may be an error of its own, and decided nothing.
+    OnlyMessage,
+    /// It changes a file while other handlers run beside it.
+    ParallelWrites,
     /// It reads a variable or a payload field that it does not get.
     ReadsMissingInput,
 }

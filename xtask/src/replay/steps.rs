@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::stage::Stage;
 use crate::host::Played;
-use crate::outcome::{Failure, FailureKind, Fault, Outcome, StepOutcome};
-use crate::scenario::{Scenario, WorldSpec};
+use crate::outcome::{Failure, FailureKind, Fault, NearMiss, Outcome, Reason, StepOutcome};
+use crate::scenario::{Expect, Scenario, WorldSpec};
 
 /// Stops at a call that the host cannot make, since the later steps may depend on it.
 pub fn play_all(stage: &mut Stage<'_>, scenario: &Scenario, outcome: &mut Outcome) -> Result<()> {
@@ -30,7 +30,11 @@ pub fn play_all(stage: &mut Stage<'_>, scenario: &Scenario, outcome: &mut Outcom
             Some(expect) => stage.check(expect, &result, index)?,
             None => Vec::new(),
         };
-        (outcome.failures).extend(failures(unmet, &result, &scenario.world, index));
+        if unmet.is_empty() {
+            outcome.notes.extend(lost_reasons(&result));
+        }
+        let expect = step.expect.as_deref();
+        (outcome.failures).extend(failures(unmet, &result, expect, &scenario.world, index));
         outcome.steps.push(result);
     }
     Ok(())
@@ -40,6 +44,7 @@ pub fn play_all(stage: &mut Stage<'_>, scenario: &Scenario, outcome: &mut Outcom
 fn failures(
     mut unmet: Vec<Failure>,
     result: &StepOutcome,
+    expect: Option<&Expect>,
     spec: &WorldSpec,
     index: usize,
 ) -> Vec<Failure> {
@@ -47,10 +52,9 @@ fn failures(
         (result.faults.iter()).partition(|fault| spec.tolerates(fault.kind));
     if let Some(first) = unmet.first_mut() {
         // A fault is the better explanation.
-        let misses = result
-            .near_misses
-            .iter()
-            .filter(|_| result.faults.is_empty());
+        let misses = result.near_misses.iter().filter(|miss| {
+            result.faults.is_empty() && expect.is_some_and(|it| bears_on(miss, it, result))
+        });
         let causes = (tolerated.iter().map(|fault| (fault.blame(), &fault.advice)))
             .chain(misses.map(|miss| (miss.blame(), &miss.advice)));
         for (blame, advice) in causes {
@@ -67,4 +71,18 @@ fn failures(
         )
     }));
     unmet
+}
+
+/// Text that was cut or not shown can only explain a check of what was said.
+fn bears_on(miss: &NearMiss, expect: &Expect, result: &StepOutcome) -> bool {
+    let has_verdict = (expect.verdict.as_ref()).is_none_or(|all| all.0.contains(&result.verdict));
+    let checks_text = expect.model_sees.is_some() || expect.user_sees.is_some();
+    !matches!(miss.reason, Reason::OutputCut | Reason::OutputUnshown)
+        || (has_verdict && checks_text)
+}
+
+/// A refusal holds without its reason, but the agent then tries again blindly.
+fn lost_reasons(result: &StepOutcome) -> impl Iterator<Item = String> {
+    let lost = (result.near_misses.iter()).filter(|miss| miss.reason == Reason::ReasonLost);
+    lost.map(|miss| miss.advice.to_string())
 }

@@ -187,3 +187,23 @@ fn what_a_hooks_own_test_suite_would_check(#[case] scenario: &str, #[case] code:
         .run(&TEST)
         .code(code);
 }
+
+#[test]
+fn init_writes_scenarios_from_what_a_guard_refuses_only_when_asked() {
+    let project = Project::new();
+    project.hook(&refusing("terraform destroy|docker system prune"));
+    project
+        .run(&["init"])
+        .success()
+        .stdout(contains("init --probe"));
+    assert!(!project.has("scenarios/probed.yaml"));
+
+    project.run(&["init", "--probe"]).success();
+    let written = project.read("scenarios/probed.yaml");
+    assert!(written.contains("bash: docker system prune"), "{written}");
+    project.run(&TEST).success();
+    project
+        .hook(&refusing("terraform destroy"))
+        .run(&TEST)
+        .code(1);
+}

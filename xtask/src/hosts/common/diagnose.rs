@@ -1,11 +1,12 @@
 //! Turns the way in which one [`Run`] of a handler ended into a fault, with its reason, likely
 //! cause and fix. What the handler printed as its answer is for each host to judge.
 
+use super::confinement;
 use super::scripts::{Invocation, PROJECT_VARIABLES};
 use super::stderr::{self, has_any};
 use super::terms::Terms;
 use crate::host::{End, Output, Script};
-use crate::outcome::{Advice, Diagnosis, FaultKind, Reason};
+use crate::outcome::{Diagnosis, FaultKind, Reason};
 use crate::shell::{self, Part};
 use crate::text::quote;
 
@@ -23,13 +24,6 @@ const BASH_SIGNS: [&str; 5] = [
 ];
 /// How Python, Rust and Node.js report a crash.
 const CRASH_SIGNS: [&str; 3] = ["Traceback", "panicked at", "\n    at "];
-const OFFLINE_SIGNS: [&str; 4] = [
-    "network was disabled",
-    "Network connectivity is disabled",
-    "EAI_AGAIN",
-    "Temporary failure in name resolution",
-];
-const REFUSAL_SIGNS: [&str; 3] = ["Permission denied", "EACCES", "Operation not permitted"];
 /// The exit code of a shell whose pipe closed early.
 const SIGPIPE_EXIT: i32 = 141;
 
@@ -104,7 +98,7 @@ impl Run<'_> {
             format!("was still running after {seconds} s, and was ended; {host} drops its output");
         let fix = match self.has_timeout {
             true => format!("make it faster, or raise its `timeout` (in {unit})"),
-            false => format!("make it end, or give it a `timeout` (in {unit}), or pass --timeout"),
+            false => format!("make it end, or give it a `timeout` (in {unit})"),
         };
         Diagnosis::new(Reason::TooSlow, cause, fix)
     }
@@ -152,6 +146,9 @@ impl Run<'_> {
             "exited 2 by accident{}, which blocks every call",
             self.last_words()
         );
+        if let Some(why) = confinement::hint(&self.output.stderr, self.invocation) {
+            return why.after(format!("{cause}."));
+        }
         match self.known_trouble() {
             Some(why) => why.after(format!("{cause}. It")),
             None if self.terms.runs_sh && has_any(&self.output.stderr, &BASH_SIGNS) => {
@@ -168,8 +165,14 @@ impl Run<'_> {
     fn failure(&self, code: i32) -> Diagnosis {
         let stderr = &self.output.stderr;
         let cause = format!("exited {code}{}", self.last_words());
-        if let Some(why) = confinement_hint(stderr) {
+        if let Some(why) = confinement::hint(stderr, self.invocation) {
             why.after(format!("{cause}."))
+        } else if stderr.trim_end().ends_with("\nexit status 2") {
+            Diagnosis::new(
+                Reason::WrongExitCode,
+                format!("{cause}: `go run` turns the program's exit 2 into exit 1"),
+                "build the program and start the binary, or refuse in JSON and exit 0",
+            )
         } else if code == SIGPIPE_EXIT {
             Diagnosis::new(
                 Reason::BrokenPipe,
@@ -206,10 +209,7 @@ impl Run<'_> {
     /// The telling line of stderr, ready to follow "exited 1".
     fn last_words(&self) -> String {
         let stderr = &self.output.stderr;
-        let mut lines = stderr
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty());
+        let mut lines = stderr::own_lines(stderr);
         // Node.js ends a crash report with its version.
         let error = (lines.clone().find(|line| line.contains("Error")))
             .filter(|_| stderr.contains("\nNode.js v"));
@@ -369,21 +369,5 @@ fn missing_program(line: &str) -> Option<Diagnosis> {
                 "install {program} or list it under `requires`, and make the hook exit 2 when it is missing"
             ),
         ),
-    })
-}
-
-/// Whether stderr reads as if the sandbox refused something.
-pub fn confinement_hint(stderr: &str) -> Option<Diagnosis> {
-    if has_any(stderr, &OFFLINE_SIGNS) {
-        let fix =
-            "fetch what it needs first, by running it once or in `prepare`; or set `network: true`";
-        return Some(Advice::new("Hooks have no network here", fix).because(Reason::NoNetwork));
-    }
-    has_any(stderr, &REFUSAL_SIGNS).then(|| {
-        Diagnosis::new(
-            Reason::Confined,
-            "The sandbox lets hooks write only inside the world, and connect to no socket",
-            "write under $TMPDIR or $HOME, add the folder to `writable` in hookproof.yaml, or set `network: true`",
-        )
     })
 }

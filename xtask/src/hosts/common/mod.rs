@@ -4,6 +4,7 @@
 //! [`stderr`], [`output`] and [`source`] say what went wrong with a run, in a host's [`terms`], and
 //! [`runs`] keeps the record of it.
 
+pub mod confinement;
 pub mod diagnose;
 pub mod document;
 pub mod output;

@@ -1,9 +1,14 @@
 //! Why a handler that ran without a fault did not object, as far as its [`Source`] and its
 //! output tell. Every cause is a predicate about the handler.
 
-use super::diagnose::confinement_hint;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
 use super::scripts::Invocation;
 use super::terms::Terms;
+use super::{confinement, stderr};
 use crate::host::{End, Output, Script};
 use crate::outcome::{Diagnosis, Reason};
 use crate::text::quote;
@@ -20,6 +25,14 @@ const IMAGINED: [&str; 6] = [
 
 /// The payload fields that hold a tool's input under one host or another.
 const INPUT_FIELDS: [&str; 3] = ["tool_input", "toolArgs", "toolInput"];
+
+/// What a pipe holds. A writer of more has to wait for its reader, and dies if that has gone.
+const PIPE_BYTES: usize = 16 << 10;
+
+/// A pipe into a program that leaves once it has seen enough.
+static EARLY_READER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)\|\s*(?:head\b|e?grep\s+(?:-\w+\s+)*-\w*[qm])").expect("a valid regex")
+});
 
 /// A handler's command, with the text of the scripts that it starts.
 pub struct Source(String);
@@ -66,6 +79,41 @@ impl Source {
         ))
     }
 
+    /// Whether it may have lost a call as large as `payload_bytes` on the way to its test.
+    pub fn loses_large_input(&self, payload_bytes: usize, output: &Output) -> Option<Diagnosis> {
+        if output.stderr.contains("Argument list too long") {
+            return Some(Diagnosis::new(
+                Reason::BrokenPipe,
+                "passes a large payload in an argument or an exported variable, and the system refuses to start the program",
+                "keep the payload on stdin",
+            ));
+        }
+        let stops_early = EARLY_READER.is_match(&self.0) && self.0.contains("pipefail");
+        (payload_bytes > PIPE_BYTES && stops_early).then(|| {
+            Diagnosis::new(
+                Reason::BrokenPipe,
+                "pipes a large payload into `grep -q` or `head`, which stops reading early; under `pipefail` a match then counts as a failure",
+                "use a here-string, as in `grep -q PATTERN <<<\"$text\"`, or `case`",
+            )
+        })
+    }
+
+    /// The variables that it exports.
+    pub fn exports(&self) -> impl Iterator<Item = &str> {
+        let after = self.0.split("export ").skip(1);
+        after
+            .filter_map(|rest| Some(rest.split_once('=')?.0))
+            .filter(|name| is_name(name))
+    }
+
+    /// Whether it names the variable, and does not set it.
+    pub fn reads_variable(&self, name: &str) -> bool {
+        let mut words = self
+            .0
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        words.any(|word| word == name) && !self.0.contains(&format!("export {name}="))
+    }
+
     /// Whether it takes the field out of some object, as jq or Python would write it.
     fn reads(&self, field: &str) -> bool {
         let starts = ["'.", "\".", " ."].map(|start| format!("{start}{field}"));
@@ -77,14 +125,36 @@ impl Source {
     }
 }
 
-/// What a handler said that decided nothing. `gave_json` is whether the host took it for JSON.
-pub fn unheard(output: &Output, gave_json: bool, terms: &Terms) -> Option<Diagnosis> {
-    if let Some(why) = confinement_hint(&output.stderr) {
-        return Some(why.after(format!("said {}.", quote(&output.stderr))));
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// What a handler said that decided nothing. `json` is its output, where the host took it for that.
+pub fn unheard(
+    invocation: &Invocation<'_>,
+    output: &Output,
+    json: Option<&Value>,
+    terms: &Terms,
+) -> Option<Diagnosis> {
+    let on_stderr = stderr::own_lines(&output.stderr)
+        .collect::<Vec<_>>()
+        .join("\n");
+    if let Some(why) = confinement::hint(&output.stderr, invocation) {
+        return Some(why.after(format!("said {}.", quote(&on_stderr))));
     }
-    let mut streams = [&output.stderr, &output.stdout].into_iter();
-    let said = streams.find(|text| !text.trim().is_empty())?;
-    (output.end == End::Exit(0) && !gave_json).then(|| {
+    if let Some(message) = json.and_then(|json| json["systemMessage"].as_str()) {
+        let cause = format!(
+            "told the user {} in `systemMessage`, which decides nothing",
+            quote(message)
+        );
+        let fix = format!("if that is an error, mend it; {}", terms.how_to_block);
+        return Some(Diagnosis::new(Reason::OnlyMessage, cause, fix));
+    }
+    let on_stdout = if json.is_some() { "" } else { &output.stdout };
+    let said = [&on_stderr, on_stdout]
+        .into_iter()
+        .find(|text| !text.trim().is_empty())?;
+    (output.end == End::Exit(0)).then(|| {
         let cause = format!(
             "said {} but exited 0, and text decides nothing",
             quote(said)

@@ -119,3 +119,32 @@ pub fn missing_program(line: &str) -> Option<&str> {
             .trim_matches(['\'', '‘', '’']),
     )
 }
+
+/// How uv, npm and Go start the lines that they add to a hook's stderr on their own account.
+const CHATTER: [&str; 12] = [
+    "Creating virtual environment",
+    "Downloaded ",
+    "Downloading ",
+    "Installed ",
+    "Prepared ",
+    "Reading inline script metadata",
+    "Resolved ",
+    "Using CPython",
+    "exit status ",
+    "go: downloading ",
+    "npm notice",
+    "npm warn",
+];
+
+/// The lines of stderr that the hook itself wrote, trimmed, and without the blank ones.
+pub fn own_lines(stderr: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    let lines = stderr.lines().map(str::trim);
+    lines.filter(|line| !line.is_empty() && !is_chatter(line))
+}
+
+/// Each of those lines has a version, a count, a path or the tool's name in it, as a hook's own
+/// "Downloading files is refused" has not.
+fn is_chatter(line: &str) -> bool {
+    CHATTER.iter().any(|start| line.starts_with(start))
+        && (line.contains(|c: char| c.is_ascii_digit() || c == '/') || line.starts_with("npm "))
+}

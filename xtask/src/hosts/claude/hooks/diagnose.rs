@@ -2,7 +2,8 @@
 
 use super::output::Reply;
 use super::scripts;
-use crate::host::Output;
+use crate::host::{End, Output};
+use crate::hosts::claude::events;
 use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::common::diagnose::Run;
@@ -41,7 +42,15 @@ pub fn faults(handler: &Handler, session: &Session, output: &Output, reply: &Rep
         (FaultKind::OutputInvalid, why)
     });
     let ignored = (reply.ignored.clone()).map(|why| (FaultKind::OutputIgnored, why));
-    (run.ending().into_iter().chain(invalid).chain(ignored))
+    let mut ending = run.ending();
+    if let (Some((_, why)), End::TimedOut(limit), None) =
+        (&mut ending, &output.end, handler.timeout)
+        && limit.as_secs_f64() < events::get(&handler.event).timeout
+    {
+        // Claude Code would have waited longer than this run does.
+        why.advice.fix += ", or pass --timeout";
+    }
+    (ending.into_iter().chain(invalid).chain(ignored))
         .map(|(kind, why)| {
             let why = why.after(invocation.short_name());
             why.fault(kind, handler.culprit(session))

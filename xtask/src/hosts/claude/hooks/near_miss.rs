@@ -13,7 +13,12 @@ use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::tools;
 use crate::hosts::common::source::{Source, unheard};
+use crate::hosts::common::stderr;
 use crate::outcome::{Culprit, Diagnosis, NearMiss, Reason, Verdict};
+use crate::text::quote;
+
+/// Longer context is cut.
+const CONTEXT_LIMIT: usize = 10_000;
 
 /// Why handlers that look meant for the call were not started. Lesser suspects are named only
 /// where none was started at all.
@@ -22,6 +27,11 @@ pub fn idle_handlers(setup: &Setup, occasion: &Occasion<'_>) -> Vec<NearMiss> {
     let idle = (all.iter()).filter_map(|(handler, miss)| Some((*handler, miss.as_ref()?)));
     let mut sure: Vec<NearMiss> = (idle.clone())
         .filter_map(|(handler, miss)| sure_miss(handler, miss, occasion.session))
+        .chain(
+            all.iter()
+                .filter(|(_, miss)| miss.is_none())
+                .filter_map(|(handler, _)| lost_export(setup, handler, occasion.session)),
+        )
         .chain(setup.problems.iter().filter_map(Problem::near_miss))
         .collect();
     sure.dedup_by(|one, other| one.advice == other.advice);
@@ -30,6 +40,29 @@ pub fn idle_handlers(setup: &Setup, occasion: &Occasion<'_>) -> Vec<NearMiss> {
     }
     idle.filter_map(|(handler, miss)| possible_miss(handler, miss, occasion))
         .collect()
+}
+
+/// Whether a handler reads a variable that another one exports for the Bash tool.
+fn lost_export(setup: &Setup, reader: &Handler, session: &Session) -> Option<NearMiss> {
+    let mut writers = setup
+        .handlers
+        .iter()
+        .filter(|h| events::get(&h.event).has_env_file());
+    let (writer, name) = writers.find_map(|writer| {
+        let written = Source::of(&scripts::invocation(writer, session));
+        let read = Source::of(&scripts::invocation(reader, session));
+        let name = written
+            .exports()
+            .find(|name| *name != "PATH" && read.reads_variable(name))?;
+        let is_lost = written.has_any(&["CLAUDE_ENV_FILE"]) && !setup.env.contains_key(name);
+        is_lost.then(|| (scripts::short_name(writer, session), name.to_owned()))
+    })?;
+    let cause = format!(
+        "{} reads ${name}, which {writer} exports in CLAUDE_ENV_FILE; that reaches the Bash tool, and no hook",
+        scripts::short_name(reader, session)
+    );
+    let fix = format!("set {name} under `env` in the settings, or hand it over in a file");
+    Some(Diagnosis::new(Reason::ReadsMissingInput, cause, fix).near_miss(reader.culprit(session)))
 }
 
 /// A handler that would be idle whatever the call.
@@ -165,30 +198,67 @@ pub fn quiet_handler(
             "exit 2, or print permissionDecision \"deny\"",
         )
     } else {
-        let source = Source::of(&scripts::invocation(handler, occasion.session));
-        (source.missing_input(&TERMS)).or_else(|| unheard(output, reply.json.is_some(), &TERMS))?
+        let invocation = scripts::invocation(handler, occasion.session);
+        let source = Source::of(&invocation);
+        let size = serde_json::to_vec(occasion.payload).map_or(0, |bytes| bytes.len());
+        (source.missing_input(&TERMS))
+            .or_else(|| source.loses_large_input(size, output))
+            .or_else(|| unheard(&invocation, output, reply.json.as_ref(), &TERMS))?
     };
     let why = why.after(scripts::short_name(handler, occasion.session));
     Some(why.near_miss(handler.culprit(occasion.session)))
 }
 
-/// Whether a handler that exited 2 gave its reason where it is not passed on.
+/// What a handler said that Claude Code cuts, or does not pass on to the model.
 pub fn lost_reason(
     handler: &Handler,
     session: &Session,
     output: &Output,
     reply: &Reply,
 ) -> Option<NearMiss> {
-    let is_lost = output.end == End::Exit(2)
-        && output.stderr.is_empty()
-        && reply.json.is_none()
-        && !output.stdout.is_empty();
-    is_lost.then(|| {
-        let cause = format!(
-            "`{}` printed its reason on stdout; with exit 2 Claude Code uses only stderr",
-            handler.label()
-        );
-        Diagnosis::new(Reason::ReasonLost, cause, "print it with `>&2`")
-            .near_miss(handler.culprit(session))
-    })
+    let event = events::get(&handler.event);
+    let is_quiet = stderr::own_lines(&output.stderr).next().is_none();
+    let text = if reply.json.is_some() {
+        ""
+    } else {
+        output.stdout.trim()
+    };
+    let context = (reply.json.as_ref())
+        .and_then(|json| json["hookSpecificOutput"]["additionalContext"].as_str())
+        .unwrap_or(if event.stdout_is_context() { text } else { "" });
+    let why = match output.end {
+        End::Exit(2) if is_quiet && !text.is_empty() => Diagnosis::new(
+            Reason::ReasonLost,
+            "printed its reason on stdout; with exit 2 Claude Code uses only stderr",
+            "print it with `>&2`",
+        ),
+        End::Exit(0) if context.chars().count() > CONTEXT_LIMIT => Diagnosis::new(
+            Reason::OutputCut,
+            format!(
+                "gave more than {CONTEXT_LIMIT} characters of context, so the model gets only their start"
+            ),
+            format!("keep it to {CONTEXT_LIMIT} characters, and name a file for the rest"),
+        ),
+        End::Exit(0) if context.is_empty() && (!text.is_empty() || !is_quiet) => {
+            let said = if text.is_empty() {
+                &output.stderr
+            } else {
+                text
+            };
+            Diagnosis::new(
+                Reason::OutputUnshown,
+                format!(
+                    "printed {} and exited 0, and on {} that is shown to nobody",
+                    quote(said),
+                    handler.event
+                ),
+                "print JSON: hookSpecificOutput.additionalContext goes to the model, and systemMessage to the user",
+            )
+        }
+        _ => return None,
+    };
+    Some(
+        why.after(scripts::short_name(handler, session))
+            .near_miss(handler.culprit(session)),
+    )
 }
