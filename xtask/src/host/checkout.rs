@@ -1,10 +1,12 @@
 //! The user's real checkout: what git knows of its files.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::files;
+use crate::project::git::{self, TrackedKind};
 
 /// Where a file stands with git.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,40 +19,41 @@ pub enum Standing {
 /// The real project, and its repository if it has one.
 pub struct Checkout {
     pub root: PathBuf,
-    repository: Option<git2::Repository>,
+    /// None outside a repository.
+    index: Option<Index>,
+}
+
+/// What a repository tracks.
+struct Index {
+    top: PathBuf,
+    /// By path from the top.
+    kinds: HashMap<PathBuf, TrackedKind>,
 }
 
 impl Checkout {
     /// Outside a repository, no file has a standing.
     pub fn open(root: &Path) -> Result<Self> {
-        let repository = match git2::Repository::discover(root) {
-            Err(error) if error.code() == git2::ErrorCode::NotFound => None,
-            other => Some(other.with_context(|| {
-                format!("cannot read the git repository of {}", root.display())
-            })?),
-        };
+        let top = git::top_level(root).unwrap_or(root);
+        let index = git::tracked(top)?.map(|tracked| Index {
+            top: top.into(),
+            kinds: tracked.into_iter().map(|it| (it.path, it.kind)).collect(),
+        });
         Ok(Self {
             root: root.into(),
-            repository,
+            index,
         })
     }
 
     /// None outside a repository, and for a path through a link or in a submodule.
     pub fn standing(&self, path: impl AsRef<Path>) -> Option<Standing> {
-        let repository = self.repository.as_ref()?;
+        let index = self.index.as_ref()?;
         let whole = files::normalize(&self.root.join(path));
-        let path = whole
-            .strip_prefix(files::resolve(repository.workdir()?))
-            .ok()?;
-        let index = repository.index().ok()?;
-        let mut parts = path.ancestors().filter(|part| !part.as_os_str().is_empty());
-        match parts.find_map(|part| Some((part == path, index.get_path(part, 0)?.mode))) {
-            Some((true, mode @ (0o100_644 | 0o100_755))) => Some(Standing::Tracked {
-                executable: mode == 0o100_755,
-            }),
-            Some(_) => None,
-            None if repository.is_path_ignored(path) == Ok(true) => Some(Standing::Ignored),
-            None => Some(Standing::Untracked),
+        let path = whole.strip_prefix(&index.top).ok()?;
+        match index.kinds.get(path) {
+            Some(&TrackedKind::File { executable }) => Some(Standing::Tracked { executable }),
+            _ if path.ancestors().any(|it| index.kinds.contains_key(it)) => None,
+            _ if git::is_ignored(&index.top, path) => Some(Standing::Ignored),
+            _ => Some(Standing::Untracked),
         }
     }
 

@@ -32,7 +32,7 @@ impl Sandbox {
     /// Finds the sandbox of this machine by trying it.
     pub fn detect() -> Result<Self> {
         if cfg!(target_os = "macos") {
-            let profile = seatbelt::profile(&Policy::default(), &[]);
+            let profile = seatbelt::profile(&[], &[], false);
             duct::cmd!(SANDBOX_EXEC, "-p", profile, "/usr/bin/true")
                 .stderr_null()
                 .run()?;
@@ -70,7 +70,7 @@ impl Sandbox {
             let program = program.to_string_lossy().into_owned();
             let wrapper = [
                 "-p".to_owned(),
-                seatbelt::profile(policy, read_only),
+                seatbelt::profile(&policy.writable, read_only, policy.network),
                 program,
             ];
             launch.args.splice(0..0, wrapper);

@@ -177,12 +177,12 @@ mod platform {
     use std::path::Path;
     use std::process::{Command, Stdio};
     use std::ptr::null;
-    use std::sync::{Arc, PoisonError};
+    use std::sync::Arc;
 
     use rustix::fs::{Mode, OFlags};
 
     use super::Bind;
-    use crate::process::SPAWNING;
+    use crate::process::pause;
 
     /// A [`Bind`] that can be made between `fork` and `exec`, where nothing may be allocated.
     struct RawBind {
@@ -218,7 +218,7 @@ mod platform {
                 });
             }
             let mut child = {
-                let _spawning = SPAWNING.read().unwrap_or_else(PoisonError::into_inner);
+                let _spawning = pause::leave_to_spawn();
                 command.spawn()?
             };
             let [user, mounts] =

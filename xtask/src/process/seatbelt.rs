@@ -5,8 +5,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Policy;
-
 /// What any command-line program needs.
 const BASE: &str = r#"(version 1)
 (deny default)
@@ -46,8 +44,9 @@ const USER_TEMP: &str = "^/private/var/folders/[^/]+/[^/]+/T/";
 /// `mktemp` ends a name with a dot and at least this many random characters.
 const RANDOM_LENGTH: usize = 8;
 
-/// The profile for a policy. `read_only` paths stay so even in the per-user temp folder.
-pub(super) fn profile(policy: &Policy, read_only: &[PathBuf]) -> String {
+/// The profile that opens `writable` folders, and perhaps the network. `read_only` paths
+/// stay so even in the per-user temp folder.
+pub(super) fn profile(writable: &[PathBuf], read_only: &[PathBuf], network: bool) -> String {
     // Other programs keep their files in that folder too, so only those two kinds of name are open.
     let random = "[A-Za-z0-9]".repeat(RANDOM_LENGTH);
     let mut profile = format!(
@@ -56,13 +55,13 @@ pub(super) fn profile(policy: &Policy, read_only: &[PathBuf]) -> String {
     for path in read_only.iter().filter(|it| it.starts_with("/private/var")) {
         profile += &format!("(deny file-write* {})\n", subpath(path));
     }
-    for path in &policy.writable {
+    for path in writable {
         let inside = subpath(path);
         profile += &format!("(allow file-write* {inside})\n");
         // tsx does not start unless it can listen on a Unix socket in TMPDIR.
         profile += &format!("(allow network-bind network-inbound (local unix-socket {inside}))\n");
     }
-    if policy.network {
+    if network {
         profile += NETWORK;
     }
     profile
@@ -80,11 +79,7 @@ mod tests {
     use super::*;
 
     fn offline(writable: &str) -> String {
-        let policy = Policy {
-            writable: vec![writable.into()],
-            network: false,
-        };
-        profile(&policy, &[])
+        profile(&[writable.into()], &[], false)
     }
 
     #[test]

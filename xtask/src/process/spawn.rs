@@ -9,7 +9,6 @@ use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -18,8 +17,8 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
 use super::limits::Allowance;
 use super::scratch::Door;
-use super::{Ending, Finished, Launch, OUTPUT_LIMIT, OwnFailure, SPAWNING, interrupt};
-use super::{Streams, Wait, Wiring};
+use super::{Ending, Finished, Launch, OUTPUT_LIMIT, OwnFailure, interrupt, pause};
+use super::{Plumbing, Streams, Wait};
 
 /// How long output is still read after exit, while a child holds a stream open.
 const LINGER: Duration = Duration::from_millis(500);
@@ -29,10 +28,14 @@ const TICK: Duration = Duration::from_millis(50);
 const EXIT_TICK: Duration = Duration::from_millis(1);
 
 /// Runs each launch to its end. Fails on an interrupt, and where the system has no room for one.
-pub fn run_all(launches: Vec<Launch>, door: Option<&Door>) -> Result<Vec<Finished>> {
+pub fn run_all(
+    launches: Vec<Launch>,
+    plumbing: Plumbing,
+    door: Option<&Door>,
+) -> Result<Vec<Finished>> {
     let _allowance = Allowance::for_programs(launches.len());
     let mut children: Vec<io::Result<Child>> = (launches.into_iter())
-        .map(|launch| Child::start(launch, door))
+        .map(|launch| Child::start(launch, plumbing, door))
         .collect();
     let shortage = (children.iter()).find_map(|child| OwnFailure::of_io(child.as_ref().err()?));
     while shortage.is_none() && interrupt::check().is_ok() && wait_for_any(&children) {
@@ -111,7 +114,7 @@ pub(super) fn start_in_group(
             door.iter().try_for_each(|door| door.admit(command, &cwd))
         });
     let handle = {
-        let _spawning = SPAWNING.read().unwrap_or_else(PoisonError::into_inner);
+        let _spawning = pause::leave_to_spawn();
         command.start()?
     };
     let group = (handle.pids().first())
@@ -162,8 +165,8 @@ struct Child {
 }
 
 impl Child {
-    fn start(mut launch: Launch, door: Option<&Door>) -> io::Result<Self> {
-        let Wiring { streams, wait } = Wiring::default();
+    fn start(mut launch: Launch, plumbing: Plumbing, door: Option<&Door>) -> io::Result<Self> {
+        let Plumbing { streams, wait } = plumbing;
         let (unsent, timeout) = (std::mem::take(&mut launch.stdin), launch.timeout);
         let stdin = Channel::open(streams)?;
         let stdout = Channel::open(streams)?;

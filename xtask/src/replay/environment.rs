@@ -103,6 +103,12 @@ impl Environment {
         })
     }
 
+    /// The real paths that the variables name, such as the folders of PATH.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let named = self.variables.values().flat_map(env::split_paths);
+        named.filter(|path| path.is_absolute()).collect()
+    }
+
     /// `folder`, or a stand-in for it that lacks the `hidden` programs.
     pub fn without(&self, folder: PathBuf, hidden: &[String], run_dir: &RunDir) -> Result<PathBuf> {
         let hidden: Vec<String> = hidden

@@ -14,7 +14,7 @@ use super::http;
 use super::prepared::Prepared;
 use super::site::Site;
 use crate::host::{Batch, End, Job, Output, Runner, Scene};
-use crate::process::{self, Ending, Env, Finished, Launch};
+use crate::process::{self, Ending, Env, Finished, Launch, Plumbing};
 use crate::scenario::WorldSpec;
 use crate::scenario::words::PROJECT_VARIABLE;
 use crate::text;
@@ -83,9 +83,9 @@ impl<'a> Launcher<'a> {
         Ok(())
     }
 
-    fn launch(&self, launches: Vec<Launch>) -> Result<process::Batch> {
+    fn launch(&self, launches: Vec<Launch>, plumbing: Plumbing) -> Result<process::Batch> {
         let jail = self.site.jail(self.prepared, self.spec.has_network())?;
-        jail.run(launches)
+        jail.run(launches, plumbing)
     }
 
     /// The files that have changed since the first handler after the last such question.
@@ -101,14 +101,15 @@ impl<'a> Launcher<'a> {
         let mut env = self.env.clone();
         env.insert(PROJECT_VARIABLE.into(), (&scene.places.project).into());
         // With -e, a line that fails is not hidden by a later one that succeeds.
-        let batch = self.launch(vec![Launch {
+        let launch = Launch {
             program: "/bin/sh".into(),
             args: vec!["-ec".into(), scene.names.fill(script)],
             cwd: scene.checkout.clone(),
             env,
             stdin: Vec::new(),
             timeout: self.prepared.options.timeout.max(SHELL_TIMEOUT),
-        }])?;
+        };
+        let batch = self.launch(vec![launch], Plumbing::default())?;
         Ok(batch.finished.into_iter().find_map(trouble))
     }
 }
@@ -150,7 +151,7 @@ impl Runner for Launcher<'_> {
                     Job::Post(request) => Pending::Post(scope.spawn(move || http::send(&request))),
                 });
             }
-            let batch = self.launch(launches)?;
+            let batch = self.launch(launches, Plumbing::default())?;
             let mut finished = batch.finished.into_iter();
             let outputs = pending.into_iter().filter_map(|job| match job {
                 Pending::Process(timeout) => Some(output(finished.next()?, timeout)),

@@ -1,4 +1,6 @@
 //! Replaces all in an outcome that differs from run to run, or from machine to machine, by names.
+//!
+//! That goes for the values of `pass_env` too, which must reach no snapshot and no report.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -31,6 +33,9 @@ pub fn rewrite(outcome: &mut Outcome, prepared: &Prepared, world: &World, scene:
         commits: RefCell::default(),
     };
     outcome.rewrite_text(&|text| names.put_into(text));
+    if !prepared.passed.is_empty() {
+        outcome.rewrite_text(&|text| prepared.passed.hide(text));
+    }
 }
 
 struct Folder {

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::prepared::Prepared;
-use crate::files;
 use crate::host::Setup;
-use crate::process::{Jail, Policy};
+use crate::process::Jail;
 use crate::world::{Shape, World};
 
 /// A world that a worker reuses.
@@ -40,21 +39,22 @@ impl Site {
         if let Some(jail) = slot.get() {
             return Ok(jail);
         }
-        let root = &self.world.root;
-        let writable = [root].into_iter().chain(prepared.writable()).cloned();
-        let policy = Policy {
-            writable: writable.collect(),
-            network,
-        };
-        let jail = Jail::new(prepared.sandbox, policy, root.clone())?;
+        let tools = prepared.environment.paths();
+        let jail = self.world.jail(prepared.sandbox, network, &tools)?;
         Ok(slot.get_or_init(|| jail))
     }
 
-    /// Removes the world from the disk.
+    /// Undoes all that the last scenario did. If this fails, the site must be removed.
+    pub fn reset(&mut self) -> Result<()> {
+        for jail in self.jails.iter().flat_map(OnceCell::get) {
+            jail.tidy()?;
+        }
+        self.world.reset()
+    }
+
+    /// Takes the world out of the run's folder.
     pub fn remove(self) {
-        let root = self.world.root.clone();
-        drop(self);
-        // The run's folder is removed at the end, with anything that is left here.
-        drop(files::remove_all(&root));
+        drop(self.jails);
+        self.world.retire();
     }
 }

@@ -12,7 +12,7 @@ use super::stage::Stage;
 use super::{lay_out, portable, steps};
 use crate::host::Scene;
 use crate::outcome::{Advice, Failure, FailureKind, Outcome};
-use crate::process::{self, interrupt};
+use crate::process::{self, OwnFailure, interrupt};
 use crate::scenario::{Scenario, WorldSpec};
 use crate::world::Shape;
 
@@ -35,7 +35,7 @@ impl Worker {
     }
 
     /// Lays out a scenario's world, and lets `steps` fill in the outcome. An error in either fails
-    /// only this scenario.
+    /// only this scenario, unless it is hookproof's own.
     pub fn play(
         &mut self,
         prepared: &Prepared,
@@ -59,6 +59,7 @@ impl Worker {
             .and_then(|mut stage| steps(&mut stage, &mut outcome));
         interrupt::check()?;
         if let Err(error) = played {
+            let error = OwnFailure::sort(error)?;
             let step = Some(outcome.steps.len()).filter(|step| *step < scenario.steps.len());
             let failure = Failure::new(FailureKind::Scenario, step, advice_for(error));
             outcome.failures.push(failure);
@@ -107,7 +108,7 @@ impl Worker {
             .position(|site| site.world.shape == *shape);
         let index = fitting.or((self.sites.len() >= MAX_WORLDS).then_some(0))?;
         let mut site = self.sites.remove(index);
-        if fitting.is_some() && site.world.reset().is_ok() {
+        if fitting.is_some() && site.reset().is_ok() {
             return Some(site);
         }
         site.remove();

@@ -55,10 +55,6 @@ pub(super) struct Plan {
 }
 
 impl Seed {
-    pub fn new(project: &Project, store: PathBuf) -> Result<Self> {
-        Self::read_in(project, store.parent().unwrap_or(&store), None)
-    }
-
     /// Reads what has changed in the project since its last run, or all of it.
     pub fn read(project: &Project, run: &RunDir) -> Result<Self> {
         let least = (!run.is_left()).then_some(WORTH_KEEPING);

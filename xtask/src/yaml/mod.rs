@@ -1,4 +1,7 @@
 //! YAML and JSON as a tree that remembers where each value stands, so that errors can point at it.
+//!
+//! A [`Source`] is parsed into [`Node`]s, which serde reads. An [`Error`] from either step becomes
+//! a [`Refusal`], which shows the line.
 
 mod de;
 mod tree;
@@ -28,6 +31,7 @@ pub struct Error {
 }
 
 impl Error {
+    /// An error that has no place yet.
     pub fn new(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
@@ -36,6 +40,7 @@ impl Error {
         }
     }
 
+    /// Says what to do about it.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
@@ -56,6 +61,25 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// A file that does not load, with the line that is to blame.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The name of the [`Source`].
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// The message, with the line quoted and marked.
+    shown: String,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shown)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
 /// A file's text and the name that messages call it by.
 pub struct Source {
     pub name: String,
@@ -63,6 +87,7 @@ pub struct Source {
 }
 
 impl Source {
+    /// A byte order mark is dropped.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         Self {
             name: name.into(),
@@ -70,6 +95,7 @@ impl Source {
         }
     }
 
+    /// Reads a file of UTF-8 text, of at most [`MAX_FILE_BYTES`].
     pub fn read(path: &Path, name: &str) -> Result<Self> {
         let bytes = files::read_limited(path, MAX_FILE_BYTES)
             .with_context(|| format!("cannot read {name}"))?;
@@ -83,18 +109,19 @@ impl Source {
     pub fn load<T>(&self, read: impl FnOnce(&Node) -> Result<T, Error>) -> Result<T> {
         parse(&self.text)
             .and_then(|root| read(&root))
-            .map_err(|error| anyhow!(self.render(&error)))
+            .map_err(|error| self.refusal(&error).into())
     }
 
-    fn render(&self, error: &Error) -> String {
+    fn refusal(&self, error: &Error) -> Refusal {
         let span = error.span.clone().unwrap_or(0..0);
         let start = self.text.floor_char_boundary(span.start);
         let line_start = self.text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line = self.text[line_start..].lines().next().unwrap_or_default();
         let from = (start - line_start).min(line.len());
         let to = line.floor_char_boundary(span.end.saturating_sub(line_start));
+        let number = self.text[..line_start].matches('\n').count() + 1;
         let snippet = Snippet::source(line)
-            .line_start(self.text[..line_start].matches('\n').count() + 1)
+            .line_start(number)
             .path(&self.name)
             .annotation(AnnotationKind::Primary.span(from..to.max(from)));
         let title = text::shorten(&error.message, 500);
@@ -102,6 +129,10 @@ impl Source {
         if let Some(help) = &error.help {
             group = group.element(Level::HELP.message(help));
         }
-        Renderer::plain().render(&[group])
+        Refusal {
+            file: self.name.clone(),
+            line: number,
+            shown: Renderer::plain().render(&[group]),
+        }
     }
 }
