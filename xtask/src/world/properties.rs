@@ -1,5 +1,6 @@
 //! A world that is built from what earlier runs kept equals one that is built from nothing,
-//! whatever was done in between to the project, to the world or to the kept files.
+//! whatever was done in between to the project, to the world or to the kept files. And a world
+//! that is reset equals a new one.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -129,15 +130,15 @@ impl Bench {
     }
 
     /// One run of one world. With None for `least`, it uses and keeps nothing.
-    fn run<T>(&self, least: Option<u64>, visit: impl FnOnce(&World) -> T) -> T {
+    fn run<T>(&self, least: Option<u64>, visit: impl FnOnce(&mut World) -> T) -> T {
         let run = RunDir::create(&self.work_dir, false).unwrap();
         let seed = Arc::new(Seed::read_in(&self.project, run.path(), least).unwrap());
         let shape = Shape {
             folder: "app".into(),
             marketplace: "local".into(),
         };
-        let world = World::build(&seed, run.fresh("w"), shape, &|_, _| None).unwrap();
-        let seen = visit(&world);
+        let mut world = World::build(&seed, run.fresh("w"), shape, &|_, _| None).unwrap();
+        let seen = visit(&mut world);
         world.retire();
         seen
     }
@@ -157,7 +158,7 @@ impl Bench {
 }
 
 /// All that a hook could see of the project: each path's mode and content, and git's objects.
-fn view(world: &World) -> BTreeMap<PathBuf, String> {
+fn view(world: &mut World) -> BTreeMap<PathBuf, String> {
     let mut view = BTreeMap::new();
     let walk = walkdir::WalkDir::new(&world.project).into_iter();
     for entry in walk.filter_entry(|entry| entry.file_name() != ".git") {
@@ -165,7 +166,8 @@ fn view(world: &World) -> BTreeMap<PathBuf, String> {
         let meta = path.symlink_metadata().unwrap();
         let (content, target) = (fs::read(&path).ok(), fs::read_link(&path).ok());
         let date = target.is_none().then(|| meta.mtime());
-        let seen = format!("{:o} {date:?} {content:?} {target:?}", meta.mode());
+        let attributes = rustix::fs::llistxattr_query(&path);
+        let seen = format!("{:o} {date:?} {attributes:?} {content:?} {target:?}", meta.mode());
         view.insert(path.strip_prefix(&world.project).unwrap().into(), seen);
     }
     let repository = git2::Repository::open(&world.project).unwrap();
@@ -222,7 +224,7 @@ proptest! {
 
 #[test]
 fn a_second_run_writes_only_what_has_changed() {
-    fn stamps(world: &World) -> [Option<super::stamp::Stamp>; 2] {
+    fn stamps(world: &mut World) -> [Option<super::stamp::Stamp>; 2] {
         ["untouched", "a"].map(|path| super::stamp::Stamp::of(&world.project.join(path)))
     }
     let bench = Bench::new();
@@ -232,4 +234,30 @@ fn a_second_run_writes_only_what_has_changed() {
     let second = bench.run(Some(0), stamps);
     assert_eq!(first[0], second[0]);
     assert_ne!(first[1], second[1]);
+}
+
+/// What a hook can do that no event in the file's own folder announces.
+#[rstest::rstest]
+fn a_reset_undoes_what_is_hard_to_see(#[values(0, 1100)] further_files: usize) {
+    let bench = Bench::new();
+    for number in 0..further_files {
+        fs::write(room_for(&bench.project.root, &format!("many/{number}")), "").unwrap();
+    }
+    bench.run(None, |world| {
+        let pristine = view(world);
+        let (file, folder) = (world.project.join("d/a"), world.project.join("d/e"));
+        for _ in 0..3 {
+            world.reset().unwrap();
+            let link = room_for(&world.tmp(), "new/link");
+            fs::hard_link(&file, &link).unwrap();
+            fs::write(&link, "leak").unwrap();
+            files::remove_all(link.parent().unwrap()).unwrap();
+            fs::write(world.project.join("brief"), "").unwrap();
+            fs::remove_file(world.project.join("brief")).unwrap();
+            // Not every file system has them.
+            _ = rustix::fs::setxattr(&folder, "user.a", b"1", rustix::fs::XattrFlags::empty());
+            world.reset().unwrap();
+            assert_eq!(view(world), pristine);
+        }
+    });
 }

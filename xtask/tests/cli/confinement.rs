@@ -1,36 +1,19 @@
 //! Nothing real is harmed, nothing is left behind, and no scenario sees another.
-#![cfg(target_os = "linux")]
 
 use std::fs;
 use std::net::TcpListener;
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 use predicates::prelude::*;
 use predicates::str::contains;
 use rstest::rstest;
-use rustix::process::{Pid, Signal, geteuid, kill_process};
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{BINARY, Project, wait_for};
-
-/// The processes whose HOME is in one of the project's worlds.
-fn strays(project: &Project) -> Vec<PathBuf> {
-    let mark = format!("HOME={}/.cache/", project.home.display());
-    let has_mark = |path: &PathBuf| {
-        fs::read(path.join("environ"))
-            .is_ok_and(|env| String::from_utf8_lossy(&env).contains(&mark))
-    };
-    fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(has_mark)
-        .collect()
-}
 
 fn canary(project: &Project) -> PathBuf {
     project
@@ -45,28 +28,6 @@ fn assert_alive(canary: &Path) {
     assert_eq!(fs::read_dir(canary).unwrap().count(), 1);
 }
 
-/// The binary, as a user without privileges even when the tests run as root.
-fn unprivileged(project: &Project) -> std::process::Command {
-    let copy = project.outside.join("hookproof");
-    if !copy.exists() {
-        // A separate process writes it, so that no test thread forks while it is open.
-        project
-            .program("cp")
-            .arg(BINARY)
-            .arg(&copy)
-            .assert()
-            .success();
-    }
-    let mut command = project.program(copy.to_str().unwrap());
-    if geteuid().is_root() {
-        for folder in [&project.outside, &project.home] {
-            fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
-        }
-        command.uid(65534).gid(65534);
-    }
-    command
-}
-
 #[test]
 fn hooks_setup_and_check_write_only_inside_the_world() {
     let project = Project::new();
@@ -76,7 +37,7 @@ fn hooks_setup_and_check_write_only_inside_the_world() {
         canary.display()
     );
     project.hook(&attempt).scenarios(
-        "- {bash: ls, setup: sh guard.sh, expect: {stderr: Permission denied, check: sh guard.sh}}",
+        "- {bash: ls, setup: sh guard.sh, expect: {stderr: {regex: 'Permission denied|not permitted'}, check: sh guard.sh}}",
     );
     project.run(&["test", "--sandbox", "require"]).success();
     assert_alive(&canary);
@@ -157,6 +118,8 @@ fn a_scenario_cannot_write_through_a_link(#[case] keys: &str) {
 #[case::home_swapped("mv ~ \"$TMPDIR\"; ln -s \"$CANARY\" ~")]
 #[case::folder_replaced("mv src old; cp -rp old src")]
 #[case::hard_link("ln src/file ~/alias; echo more >> ~/alias")]
+#[case::hard_link_removed("ln src/file ~/alias; echo more >> ~/alias; rm ~/alias")]
+#[case::case_only_rename("mv src/file src/FILE; mv src/deep src/Deep")]
 #[case::daemon(
     "setsid sh -c 'while :; do echo x >> src/file; done' < /dev/null > /dev/null 2>&1 &"
 )]
@@ -169,7 +132,7 @@ fn the_next_scenario_finds_a_pristine_world(#[case] havoc: &str) {
           ;;
         *append*) echo more >> src/deep/x ;;
         *) cat src/file src/deep/x; git status -sb; git ls-remote origin main; git config -l --local | wc -l
-           find ~ "$TMPDIR" -name projects -prune -o -name .git -prune -o -printf '%P %m\n' | sort ;;
+           find ~ "$TMPDIR" -name projects -prune -o -name .git -prune -o -exec ls -ld {{}} + | awk '{{print $1, $NF}}' | sort ;;
         esac >&2; true"#
     ));
     // The first repair walks the world; later ones rely on change notification.
@@ -178,7 +141,7 @@ fn the_next_scenario_finds_a_pristine_world(#[case] havoc: &str) {
         format!("env: {{CANARY: {}}}", canary.display()),
     );
     project.scenarios("- bash: [look 1, havoc 1, look 2, havoc 2, look 3, append, look 4]");
-    let done = unprivileged(&project)
+    let done = project.unprivileged(BINARY)
         .args(["test", "--no-snapshots", "-j1", "--format", "json"])
         .assert()
         .success();
@@ -195,80 +158,7 @@ fn the_next_scenario_finds_a_pristine_world(#[case] havoc: &str) {
     );
     assert_eq!([seen(2), seen(4), seen(6)], [seen(0); 3]);
     assert_alive(&canary);
-    assert_eq!((project.leftovers(), strays(&project)), (vec![], vec![]));
-}
-
-#[rstest]
-#[case::hangs("sleep 600 & sleep 600", 1, "guard.sh was still running after 0.3 s")]
-#[case::child("sleep 600 &", 0, "guard.sh left processes running")]
-#[case::daemon(
-    "setsid sh -c 'touch ~/up; cd /; exec env -i HOME=$HOME sleep 600' > /dev/null 2>&1 & until [ -e ~/up ]; do :; done",
-    0,
-    "guard.sh left a daemon"
-)]
-fn what_a_hook_leaves_running_is_ended_and_named(
-    #[case] body: &str,
-    #[case] code: i32,
-    #[case] words: &str,
-) {
-    let project = Project::new();
-    // A large payload that the hook never reads.
-    project.hook(body).scenarios(&format!(
-        "- {{name: n, bash: {}, expect: pass}}",
-        "x".repeat(1 << 20)
-    ));
-    project
-        .run(&["test", "--timeout", if code == 1 { "0.3" } else { "60" }])
-        .code(code)
-        .stdout(contains(words));
-    assert_eq!(strays(&project), [] as [PathBuf; 0]);
-}
-
-/// A run whose hook has started and will not end.
-fn hanging(project: &Project) -> Child {
-    project
-        .hook("sleep 600 & sleep 600")
-        .scenarios("- {bash: [a, b, c], expect: pass}");
-    let child = project
-        .program(BINARY)
-        .args(["test", "--timeout", "600"])
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    wait_for(|| strays(project).len() >= 3);
-    child
-}
-
-#[rstest]
-#[case(Signal::INT)]
-#[case(Signal::TERM)]
-fn an_interrupt_leaves_no_process_and_no_folder(#[case] signal: Signal) {
-    let project = Project::new();
-    let mut child = hanging(&project);
-    kill_process(Pid::from_child(&child), signal).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!(
-        (
-            project.leftovers(),
-            strays(&project),
-            project.has("snapshots")
-        ),
-        (vec![], vec![], false)
-    );
-}
-
-#[test]
-fn the_next_run_clears_what_a_killed_one_left_but_not_a_living_one() {
-    let project = Project::new();
-    let mut child = hanging(&project);
-    project.hook("").run(&["test"]).success();
-    assert_eq!(project.leftovers().len(), 1);
-    assert!(strays(&project).len() >= 3);
-    child.kill().unwrap();
-    child.wait().unwrap();
-    project.run(&["test"]).success();
-    assert_eq!(project.leftovers(), [] as [PathBuf; 0]);
-    wait_for(|| strays(&project).is_empty());
+    assert_eq!((project.leftovers(), project.strays()), (vec![], vec![]));
 }
 
 #[test]
@@ -309,11 +199,11 @@ fn snapshots_pass_for_another_user_in_a_read_only_checkout() {
         .args(["-R", "a+rX,a-w", "."])
         .assert()
         .success();
-    unprivileged(&project)
+    project.unprivileged(BINARY)
         .args(["test", "--ci"])
         .assert()
         .success();
-    unprivileged(&project).arg("test").assert().success();
+    project.unprivileged(BINARY).arg("test").assert().success();
     project
         .program("chmod")
         .args(["-R", "u+w", "."])

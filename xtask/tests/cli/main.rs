@@ -2,9 +2,12 @@
 
 mod adoption;
 mod audit;
+mod cache;
 mod capture;
 mod ci_reports;
 mod confinement;
+#[cfg(target_os = "linux")]
+mod cleanup;
 mod conformance;
 mod culprits;
 mod diff;
@@ -20,8 +23,10 @@ mod loading;
 mod payloads;
 mod record;
 mod released;
+mod repositories;
 mod schema;
 mod snapshots;
 mod support;
 mod workflow;
+mod system;
 mod world;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
@@ -142,6 +143,32 @@ impl Project {
         command
     }
 
+    /// As [`Self::program`], by a user without privileges even when the tests run as root.
+    pub fn unprivileged(&self, program: &str) -> std::process::Command {
+        let copy = self.outside.join("hookproof");
+        if program == BINARY && !copy.exists() {
+            // A separate process writes it, so that no test thread forks while it is open.
+            self.program("cp").arg(BINARY).arg(&copy).assert().success();
+        }
+        let mut command = self.program(if program == BINARY { copy.to_str().unwrap() } else { program });
+        if rustix::process::geteuid().is_root() {
+            for folder in [&self.outside, &self.home] {
+                fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
+            }
+            command.uid(65534).gid(65534);
+        }
+        command
+    }
+
+    /// The processes whose HOME is in one of the project's worlds. Only Linux can tell.
+    pub fn strays(&self) -> Vec<PathBuf> {
+        let mark = format!("HOME={}/.cache/", self.home.display());
+        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+        (processes.map(|entry| entry.path()))
+            .filter(|path| fs::read(path.join("environ")).is_ok_and(|env| String::from_utf8_lossy(&env).contains(&mark)))
+            .collect()
+    }
+
     /// Runs git, and gives its trimmed output.
     pub fn git(&self, args: &[&str]) -> String {
         let settings = [
@@ -215,7 +242,6 @@ pub fn stderr(done: &Assert) -> String {
 }
 
 /// Waits until the condition holds. The limit only keeps a broken test from hanging.
-#[cfg(target_os = "linux")]
 #[track_caller]
 pub fn wait_for(condition: impl Fn() -> bool) {
     for _ in 0..6000 {
