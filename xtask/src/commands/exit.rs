@@ -1,5 +1,7 @@
 //! The [`Exit`] status of a command, and the last words of one that could not run.
 
+use std::io::Write;
+
 use crate::process::interrupt::Interrupted;
 use crate::report::style::{BAD, paint};
 use crate::text;
@@ -23,13 +25,19 @@ impl Exit {
 /// Prints the error on stderr.
 pub fn report_error(error: &anyhow::Error) -> Exit {
     if error.is::<Interrupted>() {
-        anstream::eprintln!("interrupted");
+        say("interrupted");
         return Exit::Interrupted;
     }
-    anstream::eprintln!(
+    let cause = format!("{error:#}");
+    say(&format!(
         "{} {}",
         paint(BAD, "error:"),
-        text::printable(&format!("{error:#}"))
-    );
+        text::printable(&cause)
+    ));
     Exit::CouldNotRun
+}
+
+/// Prints a line on stderr. If that is closed or full, the exit status still tells.
+pub fn say(line: &str) {
+    _ = writeln!(anstream::stderr(), "{line}");
 }

@@ -11,6 +11,7 @@ mod explain;
 mod findings;
 mod hosts;
 mod init;
+mod junit;
 mod record;
 mod review;
 mod schema;
@@ -19,10 +20,13 @@ mod test_hooks;
 mod watch;
 
 use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::project::Project;
+use crate::{process, report};
 use context::Context;
 pub use exit::Exit;
 use exit::report_error;
@@ -83,7 +87,20 @@ pub fn run(args: Vec<OsString>) -> Exit {
         }
     };
     cli.context.apply_color();
-    dispatch(cli.command, &cli.context).unwrap_or_else(|error| report_error(&error))
+    process::take_over();
+    let ended = catch_unwind(AssertUnwindSafe(|| dispatch(cli.command, &cli.context)));
+    let bug = "hookproof itself failed, and no hook is at fault. Please report the message above";
+    (ended.unwrap_or_else(|_| Err(anyhow!(bug)))).unwrap_or_else(|error| fail(&error, &cli.context))
+}
+
+/// Reports the error that ended a command.
+fn fail(error: &anyhow::Error, context: &Context) -> Exit {
+    let exit = report_error(error);
+    if exit == Exit::CouldNotRun {
+        let root = Project::locate(context.project.as_deref()).unwrap_or_default();
+        report::github::publish_error(error, &root, context.is_json());
+    }
+    exit
 }
 
 /// The other arguments, if the command is `capture`.

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::hosts::{self, Cast, HostArgs};
+use super::junit::JunitFile;
 use super::select::{Selection, Shard};
 use crate::coverage::{Coverage, Row};
 use crate::drill::Drill;
@@ -21,7 +22,7 @@ use crate::report::{self, HostRun, Run};
 use crate::scenario::{Scenario, Suite};
 use crate::snapshot::gaps::Gaps;
 use crate::snapshot::{self, Snapshots};
-use crate::{files, text};
+use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -109,6 +110,11 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
 }
 
 fn run_once(args: &Args, context: &Context) -> Result<Exit> {
+    let mut junit = JunitFile::open(args.junit.as_deref().filter(|_| !args.list))?;
+    test(args, context, &mut junit).inspect_err(|error| junit.write_error(error))
+}
+
+fn test(args: &Args, context: &Context, junit: &mut JunitFile) -> Result<Exit> {
     let started = Instant::now();
     if args.accept && args.is_ci() {
         bail!(
@@ -157,14 +163,12 @@ fn run_once(args: &Args, context: &Context) -> Result<Exit> {
         true => context::print_json(&report::json::report(&run))?,
         false => context::print(&report::github::inert(report::human::render(&run)))?,
     }
-    if let Some(path) = &args.junit {
-        files::write_atomic(path, report::junit::render(&run)?)?;
-    }
     report::github::publish_run(&run, &project.root, context.is_json())?;
     // One shard may well hold only scenarios that are skipped.
     if args.shard.is_none() {
         ensure_something_was_tested(&run.outcomes)?;
     }
+    junit.write(&run)?;
     Ok(Exit::failed_if(run.fails()))
 }
 

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::context::Context;
-use super::exit::{Exit, report_error};
+use super::exit::{Exit, report_error, say};
 use crate::process::interrupt;
 use crate::project::CONFIG_FILES;
 use crate::world;
@@ -32,7 +32,7 @@ pub fn run(context: &Context, once: impl Fn() -> Result<Exit>) -> Result<Exit> {
             interrupt::check()?;
             report_error(&error);
         }
-        anstream::eprintln!("watching for changes; Ctrl-C stops");
+        say("watching for changes; Ctrl-C stops");
         loop {
             let started = Instant::now();
             if state(context, &root) != before {
@@ -45,7 +45,7 @@ pub fn run(context: &Context, once: impl Fn() -> Result<Exit>) -> Result<Exit> {
                 std::thread::sleep(TICK);
             }
         }
-        anstream::eprintln!();
+        say("");
     }
 }
 

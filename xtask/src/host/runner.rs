@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::process::{Env, Launch};
+use crate::process::{Env, Launch, Wiring};
 use crate::world::World;
 
 /// Starts handlers in the scenario's world, confined.
@@ -21,7 +21,12 @@ pub trait Runner {
     fn default_timeout(&self) -> Duration;
 
     /// Runs the jobs side by side, and waits for all of them.
-    fn run(&mut self, jobs: Vec<Job>) -> Result<Batch>;
+    fn run_wired(&mut self, jobs: Vec<Job>, wiring: Wiring) -> Result<Batch>;
+
+    /// The same, with the default wiring.
+    fn run(&mut self, jobs: Vec<Job>) -> Result<Batch> {
+        self.run_wired(jobs, Wiring::default())
+    }
 }
 
 /// One handler to start.

@@ -11,7 +11,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Context, Result};
 
 use super::scratch::{Door, Request, SHM, Scratch};
-use super::{Finished, Launch, OwnFailure, Plumbing, Policy, Sandbox, orphans, spawn};
+use super::{Finished, Launch, OwnFailure, Policy, Sandbox, Wiring, orphans, spawn};
 
 /// What came of programs that ran side by side.
 pub struct Batch {
@@ -37,7 +37,7 @@ pub struct Enclosure {
 
 /// The owner's handle on the thread, which ends when this is dropped.
 pub struct Jail {
-    requests: Sender<(Vec<Launch>, Plumbing)>,
+    requests: Sender<(Vec<Launch>, Wiring)>,
     answers: Receiver<Result<Batch>>,
     scratch: Scratch,
 }
@@ -53,8 +53,8 @@ impl Jail {
             Err(error) => drop(ready.send(Err(error))),
             Ok(inmate) => {
                 drop(ready.send(Ok(inmate.scratch.clone())));
-                for (launches, plumbing) in inbox {
-                    drop(outbox.send(inmate.run(launches, plumbing)));
+                for (launches, wiring) in inbox {
+                    drop(outbox.send(inmate.run(launches, wiring)));
                 }
             }
         })?;
@@ -67,8 +67,8 @@ impl Jail {
     }
 
     /// Runs the programs side by side. Nothing that they started is running afterwards.
-    pub fn run(&self, launches: Vec<Launch>, plumbing: Plumbing) -> Result<Batch> {
-        self.requests.send((launches, plumbing))?;
+    pub fn run(&self, launches: Vec<Launch>, wiring: Wiring) -> Result<Batch> {
+        self.requests.send((launches, wiring))?;
         self.answers.recv()?
     }
 
@@ -111,12 +111,12 @@ impl Inmate {
         })
     }
 
-    fn run(&self, mut launches: Vec<Launch>, plumbing: Plumbing) -> Result<Batch> {
+    fn run(&self, mut launches: Vec<Launch>, wiring: Wiring) -> Result<Batch> {
         let enclosure = &self.enclosure;
         for launch in &mut launches {
             (enclosure.sandbox).wrap(&enclosure.policy, &enclosure.read_only, launch);
         }
-        let finished = spawn::run_all(launches, plumbing, self.door.as_ref());
+        let finished = spawn::run_all(launches, wiring, self.door.as_ref());
         let daemons = orphans::end_adopted(&enclosure.world, self.scoped);
         Ok(Batch {
             finished: finished?,

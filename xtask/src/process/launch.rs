@@ -1,6 +1,6 @@
 //! What goes into running a program, and what comes out.
 //!
-//! A [`Launch`] names the program, [`Plumbing`] says how it is connected, and [`Finished`] tells
+//! A [`Launch`] names the program, [`Wiring`] says how it is connected, and [`Finished`] tells
 //! how it ended.
 
 use std::collections::BTreeMap;
@@ -28,7 +28,7 @@ pub struct Launch {
 
 /// How a program is connected and waited for. Hosts differ in both.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Plumbing {
+pub struct Wiring {
     pub streams: Streams,
     pub wait: Wait,
 }

@@ -22,7 +22,7 @@ pub use dialogue::Dialogue;
 pub use fence::{Fence, everything_but};
 pub use jail::{Batch, Enclosure, Jail};
 pub use launch::{Ending, Env, Finished, Launch, OUTPUT_LIMIT, find_program};
-pub use launch::{Plumbing, Streams, Wait};
+pub use launch::{Streams, Wait, Wiring};
 pub use limits::{OwnFailure, jobs_that_fit, take_over};
 pub use orphans::end_strays;
 pub use pause::pause_spawning;

@@ -18,7 +18,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 use super::limits::Allowance;
 use super::scratch::Door;
 use super::{Ending, Finished, Launch, OUTPUT_LIMIT, OwnFailure, interrupt, pause};
-use super::{Plumbing, Streams, Wait};
+use super::{Streams, Wait, Wiring};
 
 /// How long output is still read after exit, while a child holds a stream open.
 const LINGER: Duration = Duration::from_millis(500);
@@ -30,12 +30,12 @@ const EXIT_TICK: Duration = Duration::from_millis(1);
 /// Runs each launch to its end. Fails on an interrupt, and where the system has no room for one.
 pub fn run_all(
     launches: Vec<Launch>,
-    plumbing: Plumbing,
+    wiring: Wiring,
     door: Option<&Door>,
 ) -> Result<Vec<Finished>> {
     let _allowance = Allowance::for_programs(launches.len());
     let mut children: Vec<io::Result<Child>> = (launches.into_iter())
-        .map(|launch| Child::start(launch, plumbing, door))
+        .map(|launch| Child::start(launch, wiring, door))
         .collect();
     let shortage = (children.iter()).find_map(|child| OwnFailure::of_io(child.as_ref().err()?));
     while shortage.is_none() && interrupt::check().is_ok() && wait_for_any(&children) {
@@ -165,8 +165,8 @@ struct Child {
 }
 
 impl Child {
-    fn start(mut launch: Launch, plumbing: Plumbing, door: Option<&Door>) -> io::Result<Self> {
-        let Plumbing { streams, wait } = plumbing;
+    fn start(mut launch: Launch, wiring: Wiring, door: Option<&Door>) -> io::Result<Self> {
+        let Wiring { streams, wait } = wiring;
         let (unsent, timeout) = (std::mem::take(&mut launch.stdin), launch.timeout);
         let stdin = Channel::open(streams)?;
         let stdout = Channel::open(streams)?;

@@ -36,15 +36,20 @@ pub struct Project {
 }
 
 impl Project {
-    /// Opens `given`, or else the nearest folder upward with a config, or else the git top level,
-    /// or else the current folder.
+    /// Opens the project that [`Self::locate`] finds.
     pub fn find(given: Option<&Path>) -> Result<Self> {
+        Self::open(&Self::locate(given)?)
+    }
+
+    /// `given`, or else the nearest folder upward with a config, or else the git top level, or
+    /// else the current folder.
+    pub fn locate(given: Option<&Path>) -> Result<PathBuf> {
         if let Some(root) = given {
-            return Self::open(root);
+            return Ok(root.canonicalize().unwrap_or_else(|_| root.into()));
         }
         let here = std::env::current_dir().context("cannot tell the current folder")?;
         let configured = here.ancestors().find(|folder| has_config(folder));
-        Self::open(configured.or(git::top_level(&here)).unwrap_or(&here))
+        Ok(configured.or(git::top_level(&here)).unwrap_or(&here).into())
     }
 
     /// Opens the project whose root this is, and reads its config.

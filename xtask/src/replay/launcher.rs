@@ -14,7 +14,7 @@ use super::http;
 use super::prepared::Prepared;
 use super::site::Site;
 use crate::host::{Batch, End, Job, Output, Runner, Scene};
-use crate::process::{self, Ending, Env, Finished, Launch, Plumbing};
+use crate::process::{self, Ending, Env, Finished, Launch, Wiring};
 use crate::scenario::WorldSpec;
 use crate::scenario::words::PROJECT_VARIABLE;
 use crate::text;
@@ -32,6 +32,8 @@ pub struct Launcher<'a> {
     spec: Arc<WorldSpec>,
     /// What the host itself would be started with.
     pub env: Env,
+    /// What the scenario gives every handler in place of the payload.
+    stdin: Option<String>,
     /// How the world stood when the step's first handler was started.
     before: Option<Deviations>,
 }
@@ -62,6 +64,7 @@ impl<'a> Launcher<'a> {
             site,
             spec: spec.clone(),
             env: Env::new(),
+            stdin: spec.stdin.as_ref().map(|text| scene.names.fill(text)),
             before: None,
         };
         launcher.adjust_path(&mut env)?;
@@ -83,9 +86,9 @@ impl<'a> Launcher<'a> {
         Ok(())
     }
 
-    fn launch(&self, launches: Vec<Launch>, plumbing: Plumbing) -> Result<process::Batch> {
+    fn launch(&self, launches: Vec<Launch>, wiring: Wiring) -> Result<process::Batch> {
         let jail = self.site.jail(self.prepared, self.spec.has_network())?;
-        jail.run(launches, plumbing)
+        jail.run(launches, wiring)
     }
 
     /// The files that have changed since the first handler after the last such question.
@@ -109,7 +112,7 @@ impl<'a> Launcher<'a> {
             stdin: Vec::new(),
             timeout: self.prepared.options.timeout.max(SHELL_TIMEOUT),
         };
-        let batch = self.launch(vec![launch], Plumbing::default())?;
+        let batch = self.launch(vec![launch], Wiring::default())?;
         Ok(batch.finished.into_iter().find_map(trouble))
     }
 }
@@ -136,9 +139,17 @@ impl Runner for Launcher<'_> {
         self.prepared.options.timeout
     }
 
-    fn run(&mut self, jobs: Vec<Job>) -> Result<Batch> {
+    fn run_wired(&mut self, mut jobs: Vec<Job>, wiring: Wiring) -> Result<Batch> {
         if jobs.is_empty() {
             return Ok(Batch::default());
+        }
+        if let Some(text) = &self.stdin {
+            for job in &mut jobs {
+                match job {
+                    Job::Process(launch) => launch.stdin = text.clone().into(),
+                    Job::Post(request) => request.body = text.clone(),
+                }
+            }
         }
         if self.before.is_none() {
             self.before = Some(self.site.world.deviations());
@@ -151,7 +162,7 @@ impl Runner for Launcher<'_> {
                     Job::Post(request) => Pending::Post(scope.spawn(move || http::send(&request))),
                 });
             }
-            let batch = self.launch(launches, Plumbing::default())?;
+            let batch = self.launch(launches, wiring)?;
             let mut finished = batch.finished.into_iter();
             let outputs = pending.into_iter().filter_map(|job| match job {
                 Pending::Process(timeout) => Some(output(finished.next()?, timeout)),

@@ -118,7 +118,7 @@ scenarios:
   - steps:
       - {bash: git status, expect: pass}
       - {setup: echo exit 3 > guards.txt, bash: git status, expect: deny}
-  - {files: {guards.txt: ''}, bash: git status, expect: pass}
+  - {name: empty, files: {guards.txt: ''}, bash: git status, expect: pass}
 ";
 
 #[test]

@@ -12,6 +12,8 @@ use super::diff::Report;
 use super::run::Run;
 use super::{human, markdown, style};
 use crate::outcome::Status;
+use crate::project::git;
+use crate::yaml::Refusal;
 use crate::{files, text};
 
 /// GitHub shows no more for a job.
@@ -83,9 +85,24 @@ pub fn publish_diff(report: &Report<'_>, root: &Path, stdout_is_taken: bool) -> 
     summarize(&markdown::diff(report))
 }
 
+/// Annotates the error that ended a command: at its line, if a file of the project did not load.
+pub fn publish_error(error: &anyhow::Error, root: &Path, stdout_is_taken: bool) {
+    if !is_active() {
+        return;
+    }
+    let refusal = error.downcast_ref::<Refusal>();
+    let annotation = Annotation {
+        level: "error",
+        place: refusal.map(|refusal| (refusal.file.as_str(), refusal.line)),
+        title: "hookproof could not run".into(),
+        message: format!("{error:#}"),
+    };
+    annotate([annotation].into_iter(), root, stdout_is_taken);
+}
+
 fn annotate<'a>(all: impl Iterator<Item = Annotation<'a>>, root: &Path, stdout_is_taken: bool) {
     // GitHub wants paths from the top of the repository.
-    let top = root.ancestors().find(|folder| folder.join(".git").exists());
+    let top = git::top_level(root);
     let workspace = env::var_os("GITHUB_WORKSPACE").map(|path| files::resolve(Path::new(&path)));
     let top = top.or(workspace.as_deref()).unwrap_or(root);
     let prefix = root.strip_prefix(top).unwrap_or(Path::new(""));

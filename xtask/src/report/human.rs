@@ -133,10 +133,14 @@ pub fn details(scenario: &Scenario, outcome: &Outcome) -> String {
         .map(|host| format!(" --host {host}"))
         .unwrap_or_default();
     let id = text::shell_word(&scenario.id());
+    let arguments = match scenario.id().starts_with('-') {
+        true => format!("{host} -- {id}"),
+        false => format!(" {id}{host}"),
+    };
     row(
         &mut out,
         "rerun",
-        format_args!("hookproof explain {id}{host}"),
+        format_args!("hookproof explain{arguments}"),
     );
     out
 }

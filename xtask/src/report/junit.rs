@@ -8,9 +8,38 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, X
 
 use super::run::Run;
 use super::{human, style};
+use crate::files::OutputKind;
 use crate::outcome::{Failure, Outcome, Status};
 use crate::scenario::Scenario;
 use crate::text;
+
+/// What `--junit` may replace.
+pub const KIND: OutputKind = OutputKind {
+    name: "a JUnit report",
+    is_earlier: starts_as_junit,
+};
+
+/// Whether the first element is a test suite, or a list of them.
+fn starts_as_junit(start: &str) -> bool {
+    let mut tags = start.trim_start_matches('\u{feff}').split('<');
+    let before = tags.next().unwrap_or_default();
+    let element = tags.find(|tag| !tag.starts_with(['?', '!']));
+    before.trim().is_empty() && element.is_some_and(|tag| tag.starts_with("testsuite"))
+}
+
+/// The report of a run that has no results: one case, which is an error.
+pub fn render_error(why: &str) -> Result<String> {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(xml(why.lines().next().unwrap_or_default()));
+    status.set_description(xml(why));
+    let mut case = TestCase::new("hookproof could not run", status);
+    case.set_classname("hookproof");
+    let mut suite = TestSuite::new("hookproof");
+    suite.add_test_case(case);
+    let mut report = Report::new("hookproof");
+    report.add_test_suite(suite);
+    Ok(report.to_string()?)
+}
 
 /// Where hosts are named, each has suites of its own, as in `git [codex]`.
 pub fn render(run: &Run<'_>) -> Result<String> {

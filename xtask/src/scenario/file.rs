@@ -45,7 +45,8 @@ fn read_file(root: &Node, suite: &Arc<SuiteName>, vet: Vet<'_>) -> Result<Vec<Sc
     let defaults = root.get("defaults").unwrap_or(&none);
     let world_keys = field_names::<WorldSpec>();
     defaults.check_keys("`defaults`", &[world_keys, &["expect"]].concat())?;
-    let default_keys = defaults.select(world_keys);
+    let mut copied_keys = world_keys.to_vec();
+    copied_keys.retain(|key| !WorldSpec::SHARED_KEYS.contains(key));
     let reader = Reader {
         suite,
         vet,
@@ -55,8 +56,8 @@ fn read_file(root: &Node, suite: &Arc<SuiteName>, vet: Vet<'_>) -> Result<Vec<Sc
             field_names::<CallKeys>(),
         ]
         .concat(),
-        default_world: Arc::new(WorldSpec::read(&default_keys)?),
-        default_keys,
+        default_world: Arc::new(WorldSpec::read(&defaults.select(world_keys))?),
+        default_keys: defaults.select(&copied_keys),
         default_expect: read_expect(defaults)?,
     };
 
@@ -97,6 +98,7 @@ struct Reader<'a> {
     suite: &'a Arc<SuiteName>,
     vet: Vet<'a>,
     scenario_keys: Vec<&'static str>,
+    /// The defaults that are small enough to be read again with each scenario's own keys.
     default_keys: Node,
     default_world: Arc<WorldSpec>,
     default_expect: Option<Arc<Expect>>,
@@ -148,7 +150,9 @@ impl Reader<'_> {
                 *value = over.with_entries(overlay(base, over));
             }
         }
-        WorldSpec::read(&own.with_entries(merged)).map(Arc::new)
+        let mut world = WorldSpec::read(&own.with_entries(merged))?;
+        world.inherit(&self.default_world, &own);
+        Ok(Arc::new(world))
     }
 
     fn steps(&self, scenario: &Node, list: &Node) -> Result<Vec<Step>, Error> {

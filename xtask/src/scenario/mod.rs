@@ -13,6 +13,7 @@ mod passed_over;
 mod placeholders;
 pub mod schema;
 mod shapes;
+mod shared;
 mod suite;
 pub mod words;
 mod world;

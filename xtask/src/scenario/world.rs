@@ -1,6 +1,5 @@
 //! The world keys of a scenario.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -8,12 +7,13 @@ use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::shapes::deserialize_by_shape;
+use super::shared::Layered;
 use crate::files;
 use crate::outcome::{FaultKind, Mode, PartId};
 use crate::yaml::{Either, Error, Node, Shape};
 
 /// Files to write, by path.
-pub type Files = BTreeMap<String, FileSpec>;
+pub type Files = Layered<FileSpec>;
 
 /// The state in which a scenario's calls are made.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,9 +38,9 @@ pub struct WorldSpec {
     /// The conversation so far.
     pub transcript: Vec<Turn>,
     /// Environment variables.
-    pub env: BTreeMap<String, String>,
+    pub env: Layered<String>,
     /// Scripts put in front of PATH, by program name.
-    pub stubs: BTreeMap<String, String>,
+    pub stubs: Layered<String>,
     /// Programs hidden from PATH.
     pub without: Vec<String>,
     /// The project folder's name.
@@ -125,6 +125,30 @@ impl WorldSpec {
         .flatten()
         .collect();
         (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    /// The keys whose values can be large, and which [`Self::inherit`] therefore shares.
+    pub(super) const SHARED_KEYS: [&str; 7] = [
+        "files",
+        "unpushed",
+        "dirty",
+        "home",
+        "env",
+        "stubs",
+        "transcript",
+    ];
+
+    /// Takes the [`Self::SHARED_KEYS`] over from the defaults. `own` is the scenario's node.
+    pub(super) fn inherit(&mut self, defaults: &Self, own: &Node) {
+        self.files.inherit(&defaults.files);
+        self.unpushed.inherit(&defaults.unpushed);
+        self.dirty.inherit(&defaults.dirty);
+        self.home.inherit(&defaults.home);
+        self.env.inherit(&defaults.env);
+        self.stubs.inherit(&defaults.stubs);
+        if own.get("transcript").is_none() {
+            self.transcript = defaults.transcript.clone();
+        }
     }
 
     /// Reads the world keys of `node`, and refuses values that could not be laid out.

@@ -167,7 +167,10 @@ fn view(world: &mut World) -> BTreeMap<PathBuf, String> {
         let (content, target) = (fs::read(&path).ok(), fs::read_link(&path).ok());
         let date = target.is_none().then(|| meta.mtime());
         let attributes = rustix::fs::llistxattr_query(&path);
-        let seen = format!("{:o} {date:?} {attributes:?} {content:?} {target:?}", meta.mode());
+        let seen = format!(
+            "{:o} {date:?} {attributes:?} {content:?} {target:?}",
+            meta.mode()
+        );
         view.insert(path.strip_prefix(&world.project).unwrap().into(), seen);
     }
     let repository = git2::Repository::open(&world.project).unwrap();

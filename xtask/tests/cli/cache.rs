@@ -24,7 +24,10 @@ fn large() -> Project {
 /// The files of the work folder that have this name.
 fn kept(project: &Project, name: &str) -> Vec<PathBuf> {
     let walk = walkdir::WalkDir::new(project.home.join(".cache"));
-    let named = walk.into_iter().flatten().filter(|it| it.file_name() == name);
+    let named = walk
+        .into_iter()
+        .flatten()
+        .filter(|it| it.file_name() == name);
     named.map(walkdir::DirEntry::into_path).collect()
 }
 
@@ -35,7 +38,10 @@ fn the_world_is_kept_private_and_clean_and_is_used_again() {
     let [stock] = &project.leftovers()[..] else {
         panic!("{:?}", project.leftovers())
     };
-    assert_eq!(stock.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    assert_eq!(
+        stock.metadata().unwrap().permissions().mode() & 0o777,
+        0o700
+    );
     assert_eq!(kept(&project, "litter"), [] as [PathBuf; 0]);
     // While it is open, no new file can get its inode.
     let asset = fs::File::open(&kept(&project, "asset")[0]).unwrap();
@@ -50,9 +56,18 @@ fn the_world_is_kept_private_and_clean_and_is_used_again() {
 #[test]
 fn the_limit_drops_worlds_first_and_then_everything() {
     let project = large();
-    project.write("hookproof.yaml", "cache_mb: 3").run(&["test"]).success();
-    assert_eq!((project.leftovers().len(), kept(&project, "asset").len()), (1, 0));
-    project.write("hookproof.yaml", "cache_mb: 0").run(&["test"]).success();
+    project
+        .write("hookproof.yaml", "cache_mb: 3")
+        .run(&["test"])
+        .success();
+    assert_eq!(
+        (project.leftovers().len(), kept(&project, "asset").len()),
+        (1, 0)
+    );
+    project
+        .write("hookproof.yaml", "cache_mb: 0")
+        .run(&["test"])
+        .success();
     assert_eq!(project.leftovers(), [] as [PathBuf; 0]);
 }
 
@@ -68,7 +83,10 @@ fn an_older_project_makes_room_and_a_removed_one_is_dropped() {
     assert!(of_second.len() == 1 && of_second != of_first);
 
     drop(second);
-    third.write("hookproof.yaml", work_dir).run(&["test"]).success();
+    third
+        .write("hookproof.yaml", work_dir)
+        .run(&["test"])
+        .success();
     assert!(first.leftovers().len() == 1 && first.leftovers() != of_second);
 }
 
@@ -85,7 +103,10 @@ fn a_run_beside_another_and_a_run_after_a_killed_one_are_right() {
     hanging.kill().unwrap();
     hanging.wait().unwrap();
     project.run(&["test"]).success();
-    assert_eq!((project.leftovers().len(), kept(&project, "litter").len()), (1, 0));
+    assert_eq!(
+        (project.leftovers().len(), kept(&project, "litter").len()),
+        (1, 0)
+    );
 }
 
 #[test]
@@ -93,8 +114,15 @@ fn a_run_that_is_left_on_disk_is_private_whatever_the_umask() {
     let project = Project::new();
     project.hook("").scenarios("- {bash: ls, expect: pass}");
     let mut shell = project.program("sh");
-    shell.args(["-c", "umask 0; hookproof test --keep"]).assert().success();
-    let mode = project.leftovers()[0].metadata().unwrap().permissions().mode();
+    shell
+        .args(["-c", "umask 0; hookproof test --keep"])
+        .assert()
+        .success();
+    let mode = project.leftovers()[0]
+        .metadata()
+        .unwrap()
+        .permissions()
+        .mode();
     assert_eq!(mode & 0o777, 0o700);
 }
 

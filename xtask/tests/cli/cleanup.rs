@@ -81,4 +81,3 @@ fn the_next_run_clears_what_a_killed_one_left_but_not_a_living_one() {
     assert_eq!(project.leftovers(), [] as [PathBuf; 0]);
     wait_for(|| project.strays().is_empty());
 }
-

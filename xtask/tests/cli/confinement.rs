@@ -141,7 +141,8 @@ fn the_next_scenario_finds_a_pristine_world(#[case] havoc: &str) {
         format!("env: {{CANARY: {}}}", canary.display()),
     );
     project.scenarios("- bash: [look 1, havoc 1, look 2, havoc 2, look 3, append, look 4]");
-    let done = project.unprivileged(BINARY)
+    let done = project
+        .unprivileged(BINARY)
         .args(["test", "--no-snapshots", "-j1", "--format", "json"])
         .assert()
         .success();
@@ -199,7 +200,8 @@ fn snapshots_pass_for_another_user_in_a_read_only_checkout() {
         .args(["-R", "a+rX,a-w", "."])
         .assert()
         .success();
-    project.unprivileged(BINARY)
+    project
+        .unprivileged(BINARY)
         .args(["test", "--ci"])
         .assert()
         .success();

@@ -5,9 +5,9 @@ mod audit;
 mod cache;
 mod capture;
 mod ci_reports;
-mod confinement;
 #[cfg(target_os = "linux")]
 mod cleanup;
+mod confinement;
 mod conformance;
 mod culprits;
 mod diff;
@@ -27,6 +27,6 @@ mod repositories;
 mod schema;
 mod snapshots;
 mod support;
-mod workflow;
 mod system;
+mod workflow;
 mod world;

@@ -36,7 +36,14 @@ fn many_files_index() -> Project {
 
 fn sparse(index: &str) -> Project {
     let project = project(&[]);
-    project.git(&["sparse-checkout", "set", "--cone", index, ".claude", "scenarios"]);
+    project.git(&[
+        "sparse-checkout",
+        "set",
+        "--cone",
+        index,
+        ".claude",
+        "scenarios",
+    ]);
     assert!(!project.has("far"));
     project
 }
@@ -48,7 +55,13 @@ fn partial_clone(filter: &str) -> Project {
     let source = project.outside.join("source");
     fs::rename(&project.root, &source).unwrap();
     fs::create_dir(&project.root).unwrap();
-    project.git(&["clone", "-q", filter, &format!("file://{}", source.display()), "."]);
+    project.git(&[
+        "clone",
+        "-q",
+        filter,
+        &format!("file://{}", source.display()),
+        ".",
+    ]);
     project
 }
 
@@ -90,10 +103,17 @@ fn a_file_behind_a_pointer_has_its_real_content() {
     let pointer = "cat > /dev/null; echo version https://git-lfs.github.com/spec/v1";
     project.git(&["config", "filter.lfs.clean", pointer]);
     project
-        .write(".gitattributes", "*.bin filter=lfs diff=lfs merge=lfs -text\n")
+        .write(
+            ".gitattributes",
+            "*.bin filter=lfs diff=lfs merge=lfs -text\n",
+        )
         .write("model.bin", "weights")
         .commit();
-    assert!(project.git(&["show", "HEAD:model.bin"]).starts_with("version"));
+    assert!(
+        project
+            .git(&["show", "HEAD:model.bin"])
+            .starts_with("version")
+    );
     project.scenarios(
         "- {bash: ls, worktree: side, expect: {files: {model.bin: weights}, check: git diff --quiet HEAD}}",
     );

@@ -150,7 +150,11 @@ impl Project {
             // A separate process writes it, so that no test thread forks while it is open.
             self.program("cp").arg(BINARY).arg(&copy).assert().success();
         }
-        let mut command = self.program(if program == BINARY { copy.to_str().unwrap() } else { program });
+        let mut command = self.program(if program == BINARY {
+            copy.to_str().unwrap()
+        } else {
+            program
+        });
         if rustix::process::geteuid().is_root() {
             for folder in [&self.outside, &self.home] {
                 fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
@@ -165,7 +169,10 @@ impl Project {
         let mark = format!("HOME={}/.cache/", self.home.display());
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
         (processes.map(|entry| entry.path()))
-            .filter(|path| fs::read(path.join("environ")).is_ok_and(|env| String::from_utf8_lossy(&env).contains(&mark)))
+            .filter(|path| {
+                fs::read(path.join("environ"))
+                    .is_ok_and(|env| String::from_utf8_lossy(&env).contains(&mark))
+            })
             .collect()
     }
 

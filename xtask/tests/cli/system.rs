@@ -42,7 +42,9 @@ fn a_limit_that_one_call_exceeds_is_named_as_our_failure() {
 #[test]
 fn an_ignored_sigchld_is_reset() {
     let project = Project::new();
-    project.hook("exit 2").scenarios("- {bash: ls, expect: deny}");
+    project
+        .hook("exit 2")
+        .scenarios("- {bash: ls, expect: deny}");
     let mut command = project.program(BINARY);
     // SAFETY: `signal` may be called between `fork` and `exec`.
     unsafe {
@@ -57,10 +59,15 @@ fn an_ignored_sigchld_is_reset() {
 #[rstest]
 #[case::pseudo_terminal("exec 3<> /dev/ptmx")]
 #[case::mktemp("rm \"$(mktemp)\" && rmdir \"$(mktemp -d)\"")]
-#[cfg_attr(target_os = "linux", case::shared_memory("rm \"$(mktemp -p /dev/shm)\""))]
+#[cfg_attr(
+    target_os = "linux",
+    case::shared_memory("rm \"$(mktemp -p /dev/shm)\"")
+)]
 fn a_hook_may_use(#[case] body: &str) {
     let project = Project::new();
-    project.hook(body).scenarios("- {bash: ls, expect: {exit: 0}}");
+    project
+        .hook(body)
+        .scenarios("- {bash: ls, expect: {exit: 0}}");
     project.run(&["test", "--sandbox", "require"]).success();
 }
 
@@ -88,7 +95,8 @@ fn each_scenario_has_its_own_tmp_or_is_told_the_way_out(#[values(false, true)] p
     if has_namespaces.is_ok_and(|it| it.status.success()) || done.get_output().status.success() {
         done.success().stdout(contains("3 passed"));
     } else {
-        done.code(2).stderr(contains("TMPDIR").and(contains("--sandbox off")));
+        done.code(2)
+            .stderr(contains("TMPDIR").and(contains("--sandbox off")));
     }
     assert!(!std::path::Path::new("/tmp").join(mark).exists());
     assert_eq!(project.read("../canary"), "alive");
@@ -100,7 +108,10 @@ fn a_work_folder_under_tmp_is_warned_of_until_it_is_moved() {
     project.hook("").scenarios("- {bash: ls, expect: pass}");
     for (parent, warns) in [("/tmp", true), ("/var/tmp", false)] {
         let folder = tempfile::tempdir_in(parent).unwrap();
-        project.write("hookproof.yaml", format!("work_dir: {}", folder.path().display()));
+        project.write(
+            "hookproof.yaml",
+            format!("work_dir: {}", folder.path().display()),
+        );
         let said = crate::support::stderr(&project.run(&["test"]).success());
         assert_eq!(said.contains("is under /tmp"), warns, "{said}");
     }
@@ -113,7 +124,11 @@ fn a_passed_value_reaches_no_snapshot_and_no_report() {
         .write("hookproof.yaml", "pass_env: [GH_TOKEN]")
         .hook("touch \"$GH_TOKEN\"; echo \"gh refused $GH_TOKEN\" >&2; exit 2")
         .scenarios("- {bash: a, expect: deny}\n- {bash: b, expect: pass}");
-    for args in [&["test", "--junit", "junit.xml"][..], &["test", "--format", "json"], &["explain", "Bash: b"]] {
+    for args in [
+        &["test", "--junit", "junit.xml"][..],
+        &["test", "--format", "json"],
+        &["explain", "Bash: b"],
+    ] {
         let done = project.command(args).env("GH_TOKEN", token).assert();
         done.stdout(contains(token).not().and(contains("{{env.GH_TOKEN}}")));
     }
@@ -121,7 +136,10 @@ fn a_passed_value_reaches_no_snapshot_and_no_report() {
     assert!(!snapshot.contains(token) && !project.read("junit.xml").contains(token));
 
     // As the first release wrote it.
-    project.write("snapshots/a.snap", snapshot.replace("{{env.GH_TOKEN}}", token));
+    project.write(
+        "snapshots/a.snap",
+        snapshot.replace("{{env.GH_TOKEN}}", token),
+    );
     let mut again = project.command(&["test", "Bash: a"]);
     again.env("GH_TOKEN", token).assert().success();
     assert_eq!(project.read("snapshots/a.snap"), snapshot);
