@@ -31,8 +31,13 @@ impl Project {
         Self::named("app")
     }
 
+    /// Not under `/tmp`, which guards exempt and hookproof warns of.
     pub fn named(name: &str) -> Self {
-        let temp = tempfile::tempdir().unwrap();
+        Self::under("/var/tmp", name)
+    }
+
+    pub fn under(parent: &str, name: &str) -> Self {
+        let temp = tempfile::tempdir_in(parent).unwrap();
         let outside = temp.path().canonicalize().unwrap();
         let (root, home) = (outside.join(name), outside.join("home"));
         fs::create_dir_all(&root).unwrap();

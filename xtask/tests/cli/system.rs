@@ -73,8 +73,11 @@ fn a_hook_may_use(#[case] body: &str) {
 
 /// Each scenario must find `/tmp` and `/dev/shm` without the mark, and leaves it in both.
 #[rstest]
-fn each_scenario_has_its_own_tmp_or_is_told_the_way_out(#[values(false, true)] privileged: bool) {
-    let project = Project::new();
+fn each_scenario_has_its_own_tmp_or_is_told_the_way_out(
+    #[values(false, true)] privileged: bool,
+    #[values("/tmp", "/var/tmp")] parent: &str,
+) {
+    let project = Project::under(parent, "app");
     let mark = format!("mark{}", project.outside.file_name().unwrap().display());
     let canary = project.write("../canary", "alive").outside.join("canary");
     project
