@@ -131,6 +131,12 @@ impl<V: Clone> Layered<V> {
         self.own.values_mut()
     }
 
+    /// Keeps only the entries that `keep` wants, and makes those its own.
+    pub fn retain(&mut self, mut keep: impl FnMut(&String, &V) -> bool) {
+        let entries = std::mem::take(self).into_iter();
+        *self = entries.filter(|(name, value)| keep(name, value)).collect();
+    }
+
     /// Removes the entry from both layers.
     pub fn remove(&mut self, name: &str) {
         for layer in [&mut self.own, &mut self.defaults] {
