@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::hosts::{self, HostArgs, Turn};
-use crate::diff::{self, Base, Cases, Comparison, History, Kind, Revision, Side};
+use crate::diff::{self, Base, Cases, Comparison, Control, History, Kind, Revision, Side};
 use crate::outcome::Finding;
 use crate::process::interrupt;
 use crate::project::Project;
@@ -50,7 +50,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
 fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context) -> Result<Exit> {
     let suites = context::load_suites(project)?;
     let revision = Revision::merge_base(&project.root, &args.base)?;
-    let commit = revision.commit.to_string();
+    let commit = revision.commit.clone();
     let (history, notes) = read_history(&args.history, project)?;
 
     // The base goes first, so that whatever both `prepare`s write is left as the working tree's.
@@ -58,7 +58,7 @@ fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context)
     interrupt::check()?;
     let replay = context::start_replay(project, turn.host, args.replay.options())?;
     let mut comparison = match played {
-        Ok((base, cases, was)) => compare(args, base, &cases, &was, &replay)?,
+        Ok(played) => compare(args, played, &replay)?,
         Err(error) if args.allow_weaker => Comparison {
             findings: vec![Finding {
                 cause: Some(format!("{error:#}")),
@@ -114,6 +114,14 @@ fn read_history(logs: &[PathBuf], project: &Project) -> Result<(Vec<Scenario>, V
     Ok((history.scenarios, notes))
 }
 
+/// The base, and what it made of the cases.
+struct Played {
+    control: Option<Control>,
+    base: Base,
+    cases: Cases,
+    side: Side,
+}
+
 fn play_base(
     args: &Args,
     host: hosts::Chosen,
@@ -121,21 +129,33 @@ fn play_base(
     suites: &[Suite],
     history: Vec<Scenario>,
     revision: &Revision,
-) -> Result<(Base, Cases, Side)> {
-    let mut base = Base::open(project, revision, &context::vet)?;
+) -> Result<Played> {
+    let mut base = Base::open(project, revision, crate::hosts::ALL, &context::vet)?;
     let cases = Cases::gather(&base.suites, suites, history);
     let replay = base.start(host, &args.replay.options())?;
     let side = play(&replay, &cases, "replaying on the base")?;
-    Ok((base, cases, side))
+    let control = base.control(host, &args.replay.options())?;
+    Ok(Played {
+        control,
+        base,
+        cases,
+        side,
+    })
 }
 
-fn compare(args: &Args, base: Base, cases: &Cases, was: &Side, now: &Replay) -> Result<Comparison> {
+fn compare(args: &Args, played: Played, now: &Replay) -> Result<Comparison> {
+    let (base, cases, was) = (played.base, &played.cases, &played.side);
     if cases.all.is_empty() {
         bail!("neither tree has any scenarios. Run `hookproof init` to write some");
     }
     let now = play(now, cases, "replaying on the working tree")?;
     let skips_fail = (args.ci || context::ci_is_set()) && !args.allow_skips;
     let mut comparison = diff::compare(cases, was, &now, skips_fail);
+    if let Some(control) = &played.control {
+        let now = play(&control.replay, cases, "replaying with the base's config")?;
+        let found = diff::compare(cases, was, &now, skips_fail).findings;
+        control.merge(found, &mut comparison.findings);
+    }
     comparison.findings.splice(0..0, base.gaps);
     comparison.notes.splice(0..0, base.notes);
     Ok(comparison)

@@ -4,58 +4,23 @@ mod base;
 mod cases;
 mod export;
 mod history;
+mod kind;
+mod revision;
 mod verdicts;
 mod wiring;
 
 use anyhow::Result;
 
-pub use base::Base;
+pub use base::{Base, Control};
 pub use cases::Cases;
-pub use export::Revision;
 pub use history::History;
+pub use kind::Kind;
+pub use revision::Revision;
 
 use crate::outcome::{Finding, Outcome};
 use crate::replay::Replay;
 use crate::scenario::Scenario;
 use wiring::Wiring;
-
-/// The kinds of finding, in the order that they are reported.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Weakened,
-    Faulted,
-    HandlerRemoved,
-    RuleRemoved,
-    NotCompared,
-    Changed,
-    Tightened,
-    ScenarioRemoved,
-}
-
-impl Kind {
-    const NAMES: [&str; 8] = [
-        "weakened",
-        "faulted",
-        "handler-removed",
-        "rule-removed",
-        "not-compared",
-        "changed",
-        "tightened",
-        "scenario-removed",
-    ];
-
-    pub fn finding(self, message: impl Into<String>) -> Finding {
-        Finding {
-            kind: Self::NAMES[self as usize].into(),
-            message: message.into(),
-            fails: !matches!(
-                self,
-                Self::Changed | Self::Tightened | Self::ScenarioRemoved
-            ),
-            ..Finding::default()
-        }
-    }
-}
 
 /// What one tree made of the cases.
 pub struct Side {

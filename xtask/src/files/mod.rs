@@ -11,6 +11,9 @@ use std::path::{Component, Path, PathBuf};
 
 pub use output::{Output, OutputKind, write_atomic};
 
+/// Larger files are taken to differ.
+const MAX_COMPARED_BYTES: u64 = 64 << 20;
+
 /// Removes `.` and `..` without looking at the disk.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -68,6 +71,34 @@ pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(meta.len() as usize);
     fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// Whether two paths are files with the same bytes and the same right to be run.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    let [size, other_size] = [one, other].map(|path| Some(fs::metadata(path).ok()?.len()));
+    size.is_some_and(|size| {
+        other_size == Some(size)
+            && is_executable(one) == is_executable(other)
+            && matches!(
+                [one, other].map(|path| read_limited(path, MAX_COMPARED_BYTES)),
+                [Ok(one), Ok(other)] if one == other
+            )
+    })
+}
+
+/// Copies one file or link, or makes one empty folder, with the folders above it. Copies nothing
+/// where `from` is missing or is something else.
+pub fn copy_entry(from: &Path, to: &Path) -> io::Result<()> {
+    let Ok(meta) = fs::symlink_metadata(from) else {
+        return Ok(());
+    };
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    match meta.file_type() {
+        kind if kind.is_dir() => fs::create_dir(to),
+        kind if kind.is_symlink() => std::os::unix::fs::symlink(fs::read_link(from)?, to),
+        kind if kind.is_file() => fs::copy(from, to).map(drop),
+        _ => Ok(()),
+    }
 }
 
 /// Makes a folder that only its owner can enter.

@@ -57,18 +57,33 @@ impl<'a> Git<'a> {
 
     /// What git prints for these arguments. If it fails, the error quotes what it said.
     pub fn ask<S: AsRef<OsStr>>(self, args: impl IntoIterator<Item = S>) -> Result<Vec<u8>> {
-        let output = match self.command().args(args).output() {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                bail!("this needs the `git` program, which is not on PATH. Install git")
-            }
-            other => other.context("cannot start git")?,
-        };
-        if !output.status.success() {
-            let said = String::from_utf8_lossy(&output.stderr);
-            bail!("git failed ({}): {}", output.status, said.trim());
-        }
-        Ok(output.stdout)
+        output(self.command().args(args))
     }
+}
+
+/// As [`Git::ask`], for a [`Git::command`] that needs more than arguments.
+pub fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let output = match command.output() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            bail!("this needs the `git` program, which is not on PATH. Install git")
+        }
+        other => other.context("cannot start git")?,
+    };
+    if !output.status.success() {
+        let said = String::from_utf8_lossy(&output.stderr);
+        bail!("git failed ({}): {}", output.status, said.trim());
+    }
+    Ok(output.stdout)
+}
+
+/// The items that git prints under `-z`.
+pub fn records(printed: &[u8]) -> impl Iterator<Item = &[u8]> {
+    printed.split(|byte| *byte == 0).filter(|it| !it.is_empty())
+}
+
+/// What git printed, without its last newline.
+pub fn line(printed: &[u8]) -> &[u8] {
+    printed.strip_suffix(b"\n").unwrap_or(printed)
 }
 
 /// Sets libgit2 up, once: the user's git configuration stays out of every repository it opens.
@@ -170,8 +185,7 @@ fn tracked_by_library(folder: &Path) -> Result<Option<Vec<Tracked>>, git2::Error
 
 fn tracked_by_program(folder: &Path) -> Result<Vec<Tracked>> {
     let listed = Git::at(folder).ask(["ls-files", "--stage", "-z"])?;
-    let records = listed.split(|byte| *byte == 0).filter(|it| !it.is_empty());
-    records
+    records(&listed)
         .map(|record| parse_staged(record).context("git listed a file in an unknown form"))
         .collect()
 }

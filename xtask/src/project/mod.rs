@@ -7,6 +7,8 @@ mod config;
 pub mod git;
 mod passed;
 
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -31,8 +33,10 @@ pub struct Project {
     /// `root` only for a tree exported from another revision.
     pub checkout: PathBuf,
     pub config: Config,
-    /// Further variables for `prepare`.
-    pub prepare_env: Vec<(&'static str, PathBuf)>,
+    /// In place of the inherited ones, for `prepare` and for hooks.
+    pub variables: BTreeMap<OsString, OsString>,
+    /// Its `prepare` has run, and is not to run again.
+    pub is_prepared: bool,
 }
 
 impl Project {
@@ -69,7 +73,8 @@ impl Project {
             checkout: root.clone(),
             root,
             config,
-            prepare_env: Vec::new(),
+            variables: BTreeMap::new(),
+            is_prepared: false,
         })
     }
 
@@ -91,9 +96,15 @@ impl Project {
         Ok(files::resolve(&folder))
     }
 
+    /// An inherited variable, as this tree is to see it.
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        let own = self.variables.get(OsStr::new(name)).cloned();
+        own.or_else(|| std::env::var_os(name))
+    }
+
     /// Runs `prepare`, with its output on stderr.
     pub fn prepare(&self) -> Result<()> {
-        let Some(script) = &self.config.prepare else {
+        let Some(script) = self.config.prepare.as_ref().filter(|_| !self.is_prepared) else {
             return Ok(());
         };
         let command = git::REPOSITORY_VARIABLES
@@ -101,7 +112,7 @@ impl Project {
             .fold(duct::cmd!("/bin/sh", "-c", script), |command, name| {
                 command.env_remove(name)
             });
-        let command = (self.prepare_env.iter())
+        let command = (self.variables.iter())
             .fold(command, |command, (name, value)| command.env(name, value));
         let command = command.dir(&self.root).stdin_null().stdout_to_stderr();
         let output = command

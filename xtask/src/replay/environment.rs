@@ -65,36 +65,28 @@ impl Environment {
             .collect();
         for (name, default) in TOOLCHAINS {
             variables.extend(
-                env::var_os(name)
+                project
+                    .variable(name)
                     .or_else(|| installed_in_home(default?).map(Into::into))
                     .map(|value| (name.into(), value)),
             );
         }
         for name in &project.config.pass_env {
-            variables.extend(env::var_os(name).map(|value| (name.into(), value)));
+            variables.extend(project.variable(name).map(|value| (name.into(), value)));
         }
 
         let mut path = Vec::new();
         for entry in &project.config.path {
-            let own = project::real_path(&project.root, entry)?;
-            // A tree from another revision has no installed dependencies of its own.
-            let is_linked = project
-                .config
-                .link
-                .iter()
-                .any(|link| Path::new(entry).starts_with(link));
-            let folder = if is_linked && !own.is_dir() {
-                project::real_path(&project.checkout, entry)?
-            } else {
-                own
-            };
+            let folder = project::real_path(&project.root, entry)?;
             ensure!(
                 folder.is_dir(),
                 "`path: {entry}` in {CONFIG_FILE} is not a folder. Build it in `prepare`, or remove it"
             );
             path.push(folder);
         }
-        let inherited = env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+        let inherited = project
+            .variable("PATH")
+            .unwrap_or_else(|| "/usr/bin:/bin".into());
         path.extend(env::split_paths(&inherited).filter(|folder| folder.is_absolute()));
         variables.insert("PATH".into(), env::join_paths(path)?);
         Ok(Self {

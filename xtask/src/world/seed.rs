@@ -267,11 +267,7 @@ impl Plan {
 
 /// The real path behind an item of `link` or `writable`, which is the `key`.
 fn link_target(project: &Project, key: &str, path: &str) -> Result<PathBuf> {
-    // A tree from another revision may track it, or have installed its own in `prepare`.
-    let real = match project::real_path(&project.root, path)? {
-        own if own.exists() => files::resolve(&own),
-        _ => files::resolve(&project::real_path(&project.checkout, path)?),
-    };
+    let real = files::resolve(&project::real_path(&project.root, path)?);
     let protected = [project.checkout.clone(), project.work_dir()?];
     if let Some(held) = protected.iter().find(|folder| folder.starts_with(&real)) {
         bail!(

@@ -11,6 +11,7 @@ mod confinement;
 mod conformance;
 mod culprits;
 mod diff;
+mod diff_base;
 mod docs;
 mod drill;
 mod expectations;
