@@ -20,12 +20,15 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 pub struct Mismatch {
     pub expected: String,
     pub got: String,
+    /// It is about the world after the step, and not about what was said.
+    pub is_about_files: bool,
 }
 
 fn mismatch(expected: impl Into<String>, got: impl Into<String>) -> Mismatch {
     Mismatch {
         expected: expected.into(),
         got: got.into(),
+        is_about_files: false,
     }
 }
 
@@ -42,13 +45,16 @@ pub fn check(
         return Ok(vec![mismatch(verdicts.to_string(), step.describe())]);
     }
     let mut wrong = check_step(expect, step, &scene.names);
-    let files = expect.files.iter();
+    let (said, files) = (wrong.len(), expect.files.iter());
     wrong.extend(files.filter_map(|(name, check)| check_files(scene, name, check)));
     if let Some(script) = &expect.check
         && let Some(trouble) = launcher.shell(scene, script)?
     {
         let expected = format!("the check {} to succeed", quote(script));
         wrong.push(mismatch(expected, format!("it {trouble}")));
+    }
+    for mismatch in &mut wrong[said..] {
+        mismatch.is_about_files = true;
     }
     Ok(wrong)
 }
@@ -185,7 +191,7 @@ fn check_files(scene: &Scene, name: &str, check: &FileCheck) -> Option<Mismatch>
     }
     let found = matching(&path);
     let mut wrong = found.iter().filter_map(|file| {
-        let Mismatch { expected, got } = check_file(scene, name, file, check)?;
+        let Mismatch { expected, got, .. } = check_file(scene, name, file, check)?;
         let file = file.strip_prefix(&scene.checkout).unwrap_or(file);
         Some(mismatch(expected, format!("{}: {got}", file.display())))
     });

@@ -13,7 +13,9 @@ use anyhow::Result;
 use super::http;
 use super::prepared::Prepared;
 use super::site::Site;
+use crate::host::fetchers::OFFLINE;
 use crate::host::{Batch, End, Job, Output, Runner, Scene};
+use crate::process::Sandbox;
 use crate::process::{self, Ending, Env, Finished, Launch, Wiring};
 use crate::scenario::WorldSpec;
 use crate::scenario::words::PROJECT_VARIABLE;
@@ -36,6 +38,8 @@ pub struct Launcher<'a> {
     stdin: Option<String>,
     /// How the world stood when the step's first handler was started.
     before: Option<Deviations>,
+    /// The most handlers that have run side by side in the step.
+    pub most_at_once: usize,
 }
 
 impl<'a> Launcher<'a> {
@@ -47,6 +51,10 @@ impl<'a> Launcher<'a> {
         env.insert("TMPDIR".into(), world.tmp().into());
         // If a hook removes `.git`, git must not find a repository above the world.
         env.insert("GIT_CEILING_DIRECTORIES".into(), (&world.root).into());
+        if prepared.sandbox != Sandbox::None && !spec.has_network() {
+            // They would otherwise keep trying until the handler's time is up.
+            env.extend(OFFLINE.map(|(name, value)| (name.into(), value.into())));
+        }
         for (name, value) in prepared.project.config.env.iter().chain(&spec.env) {
             env.insert(name.into(), scene.names.fill(value).into());
         }
@@ -66,6 +74,7 @@ impl<'a> Launcher<'a> {
             env: Env::new(),
             stdin: spec.stdin.as_ref().map(|text| scene.names.fill(text)),
             before: None,
+            most_at_once: 0,
         };
         launcher.adjust_path(&mut env)?;
         launcher.env = env;
@@ -151,6 +160,7 @@ impl Runner for Launcher<'_> {
                 }
             }
         }
+        self.most_at_once = self.most_at_once.max(jobs.len());
         if self.before.is_none() {
             self.before = Some(self.site.world.deviations());
         }

@@ -12,7 +12,7 @@ use super::expect;
 use super::launcher::Launcher;
 use super::prepared::Prepared;
 use crate::host::{Cue, Loaded, Played, Runner, Scene, Session, Setup};
-use crate::outcome::{Advice, Failure, StepOutcome, Verdict};
+use crate::outcome::{Advice, Blame, Failure, Reason, StepOutcome, Verdict};
 use crate::process::Env;
 use crate::scenario::{Expect, Step};
 use crate::world::{World, git};
@@ -78,6 +78,7 @@ impl<'a> Stage<'a> {
             wants_objection: verdicts.is_some_and(|all| !all.0.contains(&Verdict::Neutral)),
             trace: self.prepared().options.trace,
         };
+        self.launcher.most_at_once = 0;
         let mut played = session.play(&cue, &mut self.launcher)?;
         let changed = self.launcher.take_changed();
         if let Played::Judged(result) = &mut played {
@@ -90,8 +91,18 @@ impl<'a> Stage<'a> {
     /// A failure for each key of `expect` that does not hold after the step.
     pub fn check(&self, wanted: &Expect, step: &StepOutcome, index: usize) -> Result<Vec<Failure>> {
         let mismatches = expect::check(&self.launcher, &self.scene, wanted, step)?;
-        let failures = (mismatches.into_iter())
-            .map(|mismatch| Failure::mismatch(index, mismatch.expected, mismatch.got));
+        let may_be_a_race = self.launcher.most_at_once > 1 && !step.changed.is_empty();
+        let failures = mismatches.into_iter().map(|mismatch| {
+            let mut failure = Failure::mismatch(index, mismatch.expected, mismatch.got);
+            if mismatch.is_about_files && may_be_a_race {
+                failure.advice.push(race(self.launcher.most_at_once));
+                failure.blame = Some(Blame {
+                    culprit: None,
+                    reason: Reason::ParallelWrites,
+                });
+            }
+            failure
+        });
         Ok(failures.collect())
     }
 
@@ -105,6 +116,15 @@ impl<'a> Stage<'a> {
         }
         paths
     }
+}
+
+fn race(handlers: usize) -> Advice {
+    Advice::new(
+        format!(
+            "{handlers} handlers ran in parallel, not in their listed order; where two rewrite one file, the change of one is lost"
+        ),
+        "if they do, start them one after the other from one handler",
+    )
 }
 
 /// Those of the paths that are in the checkout and not ignored, relative to it.

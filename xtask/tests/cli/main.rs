@@ -17,6 +17,7 @@ mod drill;
 mod expectations;
 mod explain;
 mod faults;
+mod fixes;
 mod guides;
 mod init;
 mod live;

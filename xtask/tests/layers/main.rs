@@ -66,7 +66,7 @@ const EXCEPTIONS: &[(&str, &str)] = &[
         "scenarios and snapshots spell these paths out, under every host",
     ),
     (
-        "commands/test_hooks.rs",
+        "commands/test_hooks/tester.rs",
         "`--live` starts the one host that has a live mode",
     ),
 ];

@@ -37,6 +37,9 @@ pub fn in_scenario(scenario: &Scenario) -> Option<String> {
     if world.has_network() {
         return Some("it sets `network: true`, and a live run has no network".into());
     }
+    if world.handler.is_some() || world.stdin.is_some() {
+        return Some("it sets `handler` or `stdin`, and Claude Code chooses both itself".into());
+    }
     let last = scenario.steps.len().saturating_sub(1);
     (scenario.steps.iter().enumerate()).find_map(|(index, step)| {
         let call = &step.call.written();
