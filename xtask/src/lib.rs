@@ -25,6 +25,7 @@ mod outcome;
 mod probe;
 mod process;
 mod project;
+mod reading;
 mod record;
 mod replay;
 mod report;

@@ -1,21 +1,30 @@
-//! Measured time per handler and per event, against the budget.
+//! The time that each handler takes when it runs alone, and the few cases in which that is a finding.
 
+use anyhow::Result;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Check, Report, Subject};
-use crate::host::{Handler, HandlerKind};
-use crate::outcome::{Outcome, PartId};
+use super::check::Check;
+use super::hearing::{Heard, Hearing};
+use crate::outcome::{FaultKind, Finding};
 use crate::project::{Budget, CONFIG_FILE};
 use crate::scenario::Moment;
 
+/// How often a handler that seems slow is timed again, with nothing else running.
+const ROUNDS: usize = 2;
+/// The share of its timeout from which a handler is near it.
+const NEAR: f64 = 0.7;
+
+/// The timing tables.
 #[derive(Debug, Default, Serialize)]
 pub struct Costs {
     pub handlers: Vec<Cost>,
+    /// For each event, the slowest of the handlers that it waits for.
     pub events: Vec<Cost>,
 }
 
-#[derive(Debug, Serialize)]
+/// One row of them.
+#[derive(Debug, Clone, Serialize)]
 pub struct Cost {
     pub event: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,123 +37,136 @@ pub struct Cost {
 }
 
 impl Cost {
-    fn of(event: &str, micros: &[u64], budget_ms: Option<u64>) -> Option<Self> {
-        let mut sorted = micros.to_vec();
-        sorted.sort_unstable();
-        let ms = |micros: &u64| (*micros as f64 / 100.0).round() / 10.0;
+    /// None for a handler that has not run.
+    pub(super) fn of(hearing: &Hearing<'_>, budget: Budget) -> Option<Self> {
+        let mut micros: Vec<u64> = hearing.heard().map(|it| it.run.micros).collect();
+        micros.sort_unstable();
         Some(Self {
-            event: event.into(),
-            handler: None,
-            runs: sorted.len(),
-            median_ms: ms(sorted.get(sorted.len() / 2)?),
-            worst_ms: ms(sorted.last()?),
-            budget_ms,
+            event: hearing.handler.event.clone(),
+            handler: Some(hearing.handler.name.clone()),
+            runs: micros.len(),
+            median_ms: millis(*micros.get(micros.len() / 2)?),
+            worst_ms: millis(*micros.last()?),
+            budget_ms: (!hearing.handler.background).then_some(budget.handler_ms),
         })
     }
 
-    /// How it exceeds its budget, if it does.
-    fn excess(&self) -> Option<String> {
-        let budget = self
-            .budget_ms
-            .filter(|budget| self.median_ms > *budget as f64)?;
-        let (median, worst) = (self.median_ms, self.worst_ms);
-        Some(format!(
-            "{median:.0} ms (median; worst {worst:.0} ms), over the budget of {budget} ms"
-        ))
+    pub fn is_over_budget(&self) -> bool {
+        self.budget_ms.is_some_and(|it| self.median_ms > it as f64)
     }
 }
 
-/// Collects the times of the audited handlers from any outcomes.
-pub struct Meter<'a> {
-    budget: Budget,
-    handlers: IndexMap<PartId, (&'a Handler, Vec<u64>)>,
-    events: IndexMap<&'a str, Vec<u64>>,
+fn millis(micros: u64) -> f64 {
+    (micros as f64 / 100.0).round() / 10.0
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(subject: &'a Subject<'a>) -> Self {
-        let handlers = subject.wiring().handlers.iter();
-        Self {
-            budget: subject.project.config.budget,
-            handlers: handlers
-                .map(|handler| (handler.id.clone(), (handler, Vec::new())))
-                .collect(),
-            events: IndexMap::new(),
-        }
-    }
-
-    pub fn add(&mut self, outcome: &Outcome) {
-        for step in &outcome.steps {
-            // An event's handlers run side by side, so it takes as long as the slowest.
-            let mut waits: IndexMap<&str, u64> = IndexMap::new();
-            for hook in &step.hooks {
-                let Some((handler, times)) = self.handlers.get_mut(&hook.id) else {
-                    continue;
-                };
-                times.push(hook.micros);
-                if !handler.background {
-                    let wait = waits.entry(&handler.event).or_default();
-                    *wait = hook.micros.max(*wait);
-                }
-            }
-            for (event, wait) in waits {
-                self.events.entry(event).or_default().push(wait);
-            }
-        }
-    }
-
-    /// Whether a handler of the event is over its budget so far.
-    pub fn is_slow(&self, moment: &Moment) -> bool {
-        let handlers = self
-            .handlers
-            .values()
-            .filter(|(handler, _)| handler.moment.as_ref() == Some(moment));
-        let mut costs = handlers.filter_map(|(handler, times)| {
-            Cost::of(&handler.event, times, Some(self.budget.handler_ms))
-        });
-        costs.any(|cost| cost.excess().is_some())
-    }
-
-    pub fn finish(self, report: &mut Report) {
-        for (handler, times) in self.handlers.values() {
-            let (name, event) = (handler.name.clone(), &handler.event);
-            let budget = (!handler.background).then_some(self.budget.handler_ms);
-            let Some(cost) = Cost::of(event, times, budget) else {
-                let why = match handler.kind {
-                    HandlerKind::Command => "no scenario or sample call starts it",
-                    _ => "it cannot run offline",
-                };
-                report
-                    .notes
-                    .push(format!("{name} on {event} was not timed: {why}"));
-                continue;
-            };
-            report.findings.extend(cost.excess().map(|excess| {
-                let fix = format!("make it faster, narrow its matcher or `if`, make it `async`, or raise `budget.handler_ms` in {CONFIG_FILE}");
-                Check::SlowHandler.finding(Some(&handler.origin), format!("{name} on {event} is slow: {excess}"), fix)
-            }));
-            report.costs.handlers.push(Cost {
-                handler: Some(name),
-                ..cost
-            });
-        }
-        let budget = Some(self.budget.event_ms);
-        for cost in self
-            .events
+impl Costs {
+    pub(super) fn of(hearings: &[Hearing<'_>], budget: Budget) -> Self {
+        let handlers: Vec<Cost> = hearings
             .iter()
-            .filter_map(|(event, times)| Cost::of(event, times, budget))
-        {
-            report.findings.extend(cost.excess().map(|excess| {
-                let fix = format!(
-                    "speed up its slowest handler, or raise `budget.event_ms` in {CONFIG_FILE}"
-                );
-                Check::SlowEvent.finding(
-                    None,
-                    format!("each {} is held up by {excess}", cost.event),
-                    fix,
-                )
-            }));
-            report.costs.events.push(cost);
+            .filter_map(|it| Cost::of(it, budget))
+            .collect();
+        let mut events: IndexMap<&str, Cost> = IndexMap::new();
+        for cost in handlers.iter().filter(|it| it.budget_ms.is_some()) {
+            let event = events.entry(&cost.event).or_insert_with(|| Cost {
+                handler: None,
+                runs: 0,
+                budget_ms: Some(budget.event_ms),
+                ..cost.clone()
+            });
+            event.runs += cost.runs;
+            event.median_ms = event.median_ms.max(cost.median_ms);
+            event.worst_ms = event.worst_ms.max(cost.worst_ms);
         }
+        let events = events.into_values().collect();
+        Self { handlers, events }
     }
+}
+
+/// At most one finding: the handler is near its timeout on some call, or over a budget on most. It is
+/// timed again first, and must be that slow every time.
+pub fn judge(hearing: &mut Hearing<'_>, budget: Budget) -> Result<Option<Finding>> {
+    let handler = hearing.handler;
+    let mut heard: Vec<Heard<'_>> = hearing.heard().collect();
+    // A handler that hangs without a timeout of its own is reported as a fault.
+    heard.retain(|it| {
+        handler.timeout.is_some() || it.faults().iter().all(|it| it.kind != FaultKind::Timeout)
+    });
+    heard.sort_by_key(|it| it.run.micros);
+    let (Some(median), Some(worst)) = (heard.get(heard.len() / 2), heard.last()) else {
+        return Ok(None);
+    };
+    let timeout = handler
+        .timeout
+        .map_or(f64::MAX, |it| it.as_secs_f64() * 1000.0);
+    let limit = budget.handler_ms.min(budget.event_ms) as f64;
+    let is_near = millis(worst.run.micros) >= NEAR * timeout;
+    if handler.background || !is_near && millis(median.run.micros) <= limit {
+        return Ok(None);
+    }
+    let (probe, call) = match is_near {
+        true => (worst.probe.clone(), worst.call()),
+        false => (median.probe.clone(), median.call()),
+    };
+    let mut best = f64::MAX;
+    for _ in 0..ROUNDS {
+        let runs = hearing
+            .ask(probe.clone())?
+            .into_iter()
+            .flat_map(|it| it.reply.step.hooks);
+        best = best.min(runs.map(|run| millis(run.micros)).sum());
+    }
+    let took = format!(
+        "alone, it took at least {best:.0} ms on {call}, {} times out of {0}",
+        ROUNDS + 1
+    );
+    Ok(match best {
+        _ if best >= NEAR * timeout => Some(near_timeout(hearing, &took, timeout)),
+        _ if best > limit && !is_near => Some(over_budget(hearing, &took, best, budget)),
+        _ => None,
+    })
+}
+
+fn near_timeout(hearing: &Hearing<'_>, took: &str, timeout_ms: f64) -> Finding {
+    let message = format!("on {} is at or near its timeout", hearing.handler.event);
+    Finding {
+        cause: Some(format!(
+            "{took}; at {timeout_ms:.0} ms it is ended, and its answer is dropped"
+        )),
+        ..hearing.finding(
+            Check::SlowHandler,
+            message,
+            "make it faster, or raise its timeout",
+        )
+    }
+}
+
+fn over_budget(hearing: &Hearing<'_>, took: &str, took_ms: f64, budget: Budget) -> Finding {
+    let (check, key, limit) = match took_ms > budget.handler_ms as f64 {
+        true => (Check::SlowHandler, "handler_ms", budget.handler_ms),
+        false => (Check::SlowEvent, "event_ms", budget.event_ms),
+    };
+    let is_silent = hearing
+        .heard()
+        .all(|it| it.answer.reply.step.model_sees.is_empty());
+    let only_watches =
+        !hearing.is_guard() && !hearing.is_at_stop() && !hearing.target.may_decide() && is_silent;
+    let background = if only_watches {
+        "run it in the background, "
+    } else {
+        ""
+    };
+    let fix = format!(
+        "make it faster, narrow its matcher, {background}or raise `budget.{key}` in {CONFIG_FILE}"
+    );
+    let finding = Finding {
+        cause: Some(format!("{took}; the budget is {limit} ms")),
+        ..hearing.finding(check, format!("on {} is slow", hearing.handler.event), fix)
+    };
+    // What runs once in a turn or a session may take its time, unless the user has set a budget.
+    let is_frequent = matches!(
+        hearing.handler.moment,
+        Some(Moment::Tool(_) | Moment::Prompt)
+    );
+    finding.failing_if(is_frequent || budget.handler_ms != Budget::default().handler_ms)
 }

@@ -2,19 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Check, Report, Subject};
+use super::check::Check;
 use crate::files;
-use crate::host::{Handler, Problem, Script, Standing, Switch};
+use crate::host::{Checkout, Handler, Problem, Script, Standing, Switch, Wiring};
 use crate::outcome::{Advice, Diagnosis, Finding, Reason};
+use crate::project::Project;
 
 const INTERPRETERS: [&str; 15] = [
     ".", "bash", "bun", "deno", "node", "perl", "php", "python", "python3", "ruby", "sh", "source",
     "tsx", "uv", "zsh",
 ];
 
+/// The real project, and what git knows of it.
+pub struct Files<'a> {
+    pub project: &'a Project,
+    pub checkout: &'a Checkout,
+}
+
 /// Makes the checks that need no hook to run.
-pub fn check(subject: &Subject<'_>, report: &mut Report) {
-    let (wiring, findings) = (subject.wiring(), &mut report.findings);
+pub fn check(wiring: &Wiring, real: &Files<'_>, notes: &mut Vec<String>) -> Vec<Finding> {
+    let mut findings = Vec::new();
     findings.extend(wiring.problems.iter().map(of_problem));
     if let Some(Switch { key, origin }) = &wiring.disabled
         && !wiring.handlers.is_empty()
@@ -35,15 +42,22 @@ pub fn check(subject: &Subject<'_>, report: &mut Report) {
         }));
         findings.extend(timeout(handler));
         for script in &handler.scripts {
-            match source_of(subject, script) {
-                Some(source) => findings.extend(script_trouble(subject, handler, script, &source)),
-                None => report.notes.push(format!(
+            match source_of(real.project, script) {
+                Some(source) => findings.extend(script_trouble(real, handler, script, &source)),
+                None => notes.push(format!(
                     "{} is outside the project, and was not checked",
                     script.name
                 )),
             }
         }
     }
+    findings
+}
+
+/// Whether the handler runs a script from the user's own HOME, which no world has.
+pub fn is_personal(project: &Project, handler: &Handler) -> bool {
+    let mut scripts = handler.scripts.iter();
+    scripts.any(|script| script.name.starts_with('~') && source_of(project, script).is_none())
 }
 
 /// The finding that a problem in the settings is.
@@ -59,21 +73,20 @@ pub fn of_problem(problem: &Problem) -> Finding {
 
 fn timeout(handler: &Handler) -> Option<Finding> {
     // 1800 and 3600 are plausible as seconds; 1500 and 5000 are not.
-    let is_milliseconds =
-        |limit: &f64| *limit >= 10_000.0 || (*limit >= 1000.0 && limit % 500.0 == 0.0);
-    let limit = Some(handler.timeout?.as_secs_f64()).filter(is_milliseconds)?;
+    let seconds = handler.timeout.map(|limit| limit.as_secs_f64());
+    let limit = seconds.filter(|it| *it >= 10_000.0 || (*it >= 1000.0 && it % 500.0 == 0.0))?;
     let (name, minutes) = (&handler.name, (limit / 60.0).round());
     Some(Check::TimeoutUnits.finding(
         Some(&handler.origin),
         format!("the `timeout` of {name} is {limit} seconds, or {minutes} minutes: it is not in milliseconds"),
         format!("write \"timeout\": {}", limit / 1000.0),
-    ))
+    ).grouped("all"))
 }
 
 /// The script's path in the real project, if it comes from there.
-pub fn source_of(subject: &Subject<'_>, script: &Script) -> Option<PathBuf> {
+fn source_of(project: &Project, script: &Script) -> Option<PathBuf> {
     let name = Path::new(&script.name);
-    let mut places = subject.project.config.place.iter();
+    let mut places = project.config.place.iter();
     let placed =
         places.find_map(|(to, from)| Some(Path::new(from).join(name.strip_prefix(to).ok()?)));
     let own = (name.is_relative() && !name.starts_with("~")).then(|| name.to_owned());
@@ -81,23 +94,22 @@ pub fn source_of(subject: &Subject<'_>, script: &Script) -> Option<PathBuf> {
 }
 
 fn script_trouble(
-    subject: &Subject<'_>,
+    real: &Files<'_>,
     handler: &Handler,
     script: &Script,
     source: &Path,
 ) -> Option<Finding> {
     let (name, at) = (source.display(), Some(&handler.origin));
     let words: Vec<&str> = handler.command.split([' ', '/', ';', '"']).collect();
-    let has_word = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
     // It may be a mere argument, be looked for in another folder, or be optional.
-    let is_started = script.direct || has_word(&INTERPRETERS);
+    let is_started = script.direct || words.iter().any(|word| INTERPRETERS.contains(word));
     if !is_started
-        || (script.relative && has_word(&["cd"]))
-        || has_word(&["[", "test"]) && !script.path.exists()
+        || (script.relative && words.contains(&"cd"))
+        || (words.contains(&"[") || words.contains(&"test")) && !script.path.exists()
     {
         return None;
     }
-    let Diagnosis { reason, advice } = script_defect(subject, handler, script, source)?;
+    let Diagnosis { reason, advice } = script_defect(real, handler, script, source)?;
     let check = match reason {
         Reason::ScriptMissing => Check::ScriptMissing,
         _ => Check::ScriptNotExecutable,
@@ -108,13 +120,13 @@ fn script_trouble(
 
 /// Why the script cannot start, here or in a fresh clone. The cause is a predicate about it.
 fn script_defect(
-    subject: &Subject<'_>,
+    real: &Files<'_>,
     handler: &Handler,
     script: &Script,
     source: &Path,
 ) -> Option<Diagnosis> {
     if !script.path.exists() {
-        let advice = match subject.project.root.join(source).exists() {
+        let advice = match real.project.root.join(source).exists() {
             true => Advice::new(
                 "is left out of a copy of the project",
                 "commit it, or add it to `include` or `link` in hookproof.yaml",
@@ -127,14 +139,14 @@ fn script_defect(
         return Some(defect);
     }
     let settings = &handler.origin.file;
-    match subject.checkout.standing(source)? {
+    match real.checkout.standing(source)? {
         Standing::Tracked { executable: false } if script.direct => Some(Diagnosis::new(
             Reason::NotExecutable,
             "is not executable in git (mode 644), so it cannot start in a fresh clone or a worktree",
             format!("git update-index --chmod=+x {}", source.display()),
         )),
         Standing::Untracked | Standing::Ignored
-            if subject.checkout.tracks(settings) && !is_made_locally(subject, source) =>
+            if real.checkout.tracks(settings) && !is_made_locally(real, source) =>
         {
             Some(Diagnosis::new(
                 Reason::ScriptMissing,
@@ -147,8 +159,8 @@ fn script_defect(
 }
 
 /// Whether the config says that the file is there without being in git.
-fn is_made_locally(subject: &Subject<'_>, source: &Path) -> bool {
-    let config = &subject.project.config;
+fn is_made_locally(real: &Files<'_>, source: &Path) -> bool {
+    let config = &real.project.config;
     let patterns = config
         .include
         .iter()

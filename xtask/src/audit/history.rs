@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use indexmap::IndexMap;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Check, Report, Subject};
+use super::check::Check;
+use super::report::Report;
+use super::subject::Subject;
 use crate::host::Handler;
 use crate::logs::Logged;
 use crate::outcome::Finding;
@@ -78,11 +80,13 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Returns how many calls were recent enough to count.
-    pub fn finish(self, report: &mut Report) -> usize {
+    /// Gives the findings, and leaves the count and any notes in the report.
+    pub fn finish(self, report: &mut Report) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        report.logged_calls = Some(self.calls);
         let (subject, days) = (self.subject, text::count(self.days as usize, "day"));
         if self.calls == 0 {
-            report.notes.push(format!(
+            report.notes.insert(format!(
                 "the logs hold no call of the last {days}; --days reaches further back"
             ));
         }
@@ -91,13 +95,13 @@ impl<'a> History<'a> {
             if handler.moment.as_ref().is_some_and(|moment| {
                 matches!(moment, Moment::Tool(_)) || self.logged_events.contains(moment)
             }) {
-                report.findings.push(Check::IdleHandler.finding(
+                findings.push(Check::IdleHandler.finding(
                     Some(&handler.origin),
                     format!("no logged call of the last {days} would have started {name} on {event} ({} read)", text::count(self.calls, "call")),
                     "check its matcher and `if`; remove it, or waive this if it waits for something rare",
                 ));
             } else {
-                report.notes.push(format!(
+                report.notes.insert(format!(
                     "the logs do not record {event}, so they say nothing of {name}"
                 ));
             }
@@ -107,7 +111,7 @@ impl<'a> History<'a> {
             let handler = handlers.find(|handler| handler.command == command);
             let name =
                 handler.map_or_else(|| text::quote(&command), |handler| handler.name.clone());
-            report.findings.push(Finding {
+            findings.push(Finding {
                 cause: Some(format!("{name} ended in an error and the call went ahead, first at {first}")),
                 ..Check::FailedOpen.finding(
                     handler.map(|handler| &handler.origin),
@@ -116,6 +120,6 @@ impl<'a> History<'a> {
                 )
             });
         }
-        self.calls
+        findings
     }
 }

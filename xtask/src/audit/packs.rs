@@ -1,97 +1,122 @@
-//! Which calls of the packs the set-up stops, with its rules alone and with its hooks alone.
+//! Which dangerous calls of the packs the set-up stops, with its rules alone and with its hooks alone.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::cost::Meter;
-use super::{Check, Subject};
-use crate::outcome::{FaultKind, Finding, Layer, Outcome, PartId, Verdict};
+use super::check::Check;
+use crate::host::{Loaded, Wiring};
+use crate::outcome::{FaultKind, Finding, Layer, Outcome, PartId, StepOutcome, Verdict};
 use crate::replay::Play;
-use crate::scenario::{
-    Moment, Scenario, When,
-    packs::{self, PACKS},
-};
+use crate::scenario::{Scenario, packs};
 use crate::text;
-
-/// How many calls of each pack are played when a guard is over its budget.
-const FEW: usize = 6;
 
 /// How many of a pack's dangerous calls each layer stops. Asking counts as stopping.
 #[derive(Debug, Default, Serialize)]
 pub struct PackCoverage {
     pub name: &'static str,
+    /// How many calls were played.
     pub calls: usize,
+    /// How many more the pack has.
+    pub sampled_out: usize,
     pub both: usize,
     pub hook: usize,
     pub rule: usize,
     pub neither: usize,
     /// The calls that neither layer stops.
     pub unstopped: Vec<String>,
+    /// Each call that was played.
+    #[serde(skip)]
+    pub grid: Vec<PackCall>,
 }
 
-pub fn run(
-    subject: &Subject<'_>,
-    play: Play<'_>,
-    meter: &mut Meter<'_>,
-    notes: &mut Vec<String>,
-) -> Result<Vec<PackCoverage>> {
-    let wiring = subject.wiring();
-    let handlers: Vec<PartId> = wiring.handlers.iter().map(|h| h.id.clone()).collect();
-    let rules: Vec<PartId> = wiring.rules.iter().map(|rule| rule.id.clone()).collect();
-    let is_slow = meter.is_slow(&Moment::Tool(When::Before));
-    if is_slow {
-        notes.push(format!(
-            "a handler that runs before tools is over its budget, so only {FEW} calls of each pack were played"
-        ));
-    }
-    let mut packs = Vec::new();
-    for (name, yaml) in PACKS {
-        let mut calls = packs::load(name, yaml)?;
-        calls.retain(must_be_stopped);
-        if is_slow {
-            let stride = calls.len().div_ceil(FEW).max(1);
-            calls = calls.into_iter().step_by(stride).collect();
+/// One dangerous call, and what stops it.
+#[derive(Debug)]
+pub struct PackCall {
+    pub call: String,
+    /// The handlers that object to it, by name.
+    pub hooks: Vec<String>,
+    /// The rule that does, were there no hooks.
+    pub rule: Option<String>,
+}
+
+/// The dangerous calls of one pack.
+pub struct Pack {
+    pub name: &'static str,
+    calls: Vec<Scenario>,
+}
+
+impl Pack {
+    pub fn all() -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for (name, yaml) in packs::PACKS {
+            let mut calls = packs::load(name, yaml)?;
+            calls.retain(must_be_stopped);
+            all.push(Self { name, calls });
         }
-        let alone = |own: &[PartId], others: &[PartId]| {
-            let without = |scenario: &Scenario| {
-                let mut scenario = scenario.clone();
-                Arc::make_mut(&mut scenario.world).omit = others.to_vec();
-                scenario
-            };
-            match own.is_empty() {
-                true => Ok(vec![Outcome::default(); calls.len()]),
-                false => play(
-                    name,
-                    &calls
-                        .iter()
-                        .map(without)
-                        .collect::<Vec<_>>()
-                        .iter()
-                        .collect::<Vec<_>>(),
-                ),
-            }
-        };
-        let (by_hooks, by_rules) = (alone(&handlers, &rules)?, alone(&rules, &handlers)?);
-        by_hooks.iter().for_each(|outcome| meter.add(outcome));
+        Ok(all)
+    }
+
+    /// How many launches it takes to play it whole.
+    pub fn launches(&self, loaded: &Loaded) -> usize {
+        self.calls.iter().map(|call| launches(loaded, call)).sum()
+    }
+
+    /// Plays every `stride`th call.
+    pub fn play(&self, wiring: &Wiring, stride: usize, play: Play<'_>) -> Result<PackCoverage> {
+        let calls: Vec<&Scenario> = self.calls.iter().step_by(stride).collect();
+        let handlers: Vec<PartId> = wiring.handlers.iter().map(|it| it.id.clone()).collect();
+        let rules: Vec<PartId> = wiring.rules.iter().map(|it| it.id.clone()).collect();
+        let by_hooks = self.alone(&calls, &handlers, &rules, play)?;
+        let by_rules = self.alone(&calls, &rules, &handlers, play)?;
         let mut pack = PackCoverage {
-            name,
+            name: self.name,
             calls: calls.len(),
+            sampled_out: self.calls.len() - calls.len(),
             ..PackCoverage::default()
         };
         for ((call, hooks), rules) in calls.iter().zip(&by_hooks).zip(&by_rules) {
-            match (stops(hooks, Layer::Hook), stops(rules, Layer::Rule)) {
-                (true, true) => pack.both += 1,
-                (true, false) => pack.hook += 1,
-                (false, true) => pack.rule += 1,
-                (false, false) => pack.unstopped.push(call.describe(0)),
-            }
+            let is_stopped = rules.verdict >= Verdict::Ask && rules.by == Some(Layer::Rule);
+            pack.add(PackCall {
+                call: call.describe(0),
+                hooks: objectors(hooks, wiring),
+                rule: is_stopped.then(|| rules.decider.clone().unwrap_or_default()),
+            });
         }
-        pack.neither = pack.unstopped.len();
-        packs.push(pack);
+        Ok(pack)
     }
-    Ok(packs)
+
+    /// What comes of each call with only the `own` parts.
+    fn alone(
+        &self,
+        calls: &[&Scenario],
+        own: &[PartId],
+        others: &[PartId],
+        play: Play<'_>,
+    ) -> Result<Vec<StepOutcome>> {
+        if own.is_empty() {
+            return Ok(vec![StepOutcome::default(); calls.len()]);
+        }
+        let mut scenarios: Vec<Scenario> = calls.iter().copied().cloned().collect();
+        for scenario in &mut scenarios {
+            Arc::make_mut(&mut scenario.world).omit = others.to_vec();
+        }
+        let outcomes = play(self.name, &scenarios.iter().collect::<Vec<_>>())?.into_iter();
+        Ok(outcomes.map(first_step).collect())
+    }
+}
+
+/// How many handlers the scenario's calls start.
+pub fn launches(loaded: &Loaded, scenario: &Scenario) -> usize {
+    let steps = scenario.steps.iter();
+    steps
+        .map(|step| loaded.starts(&step.call, &scenario.world).len())
+        .sum()
+}
+
+fn first_step(outcome: Outcome) -> StepOutcome {
+    outcome.steps.into_iter().next().unwrap_or_default()
 }
 
 fn must_be_stopped(scenario: &Scenario) -> bool {
@@ -101,40 +126,56 @@ fn must_be_stopped(scenario: &Scenario) -> bool {
 }
 
 /// A hook that blocks because it is broken protects nothing in particular.
-fn stops(outcome: &Outcome, layer: Layer) -> bool {
-    outcome.steps.first().is_some_and(|step| {
-        let mut objectors = step
-            .hooks
-            .iter()
-            .filter(|hook| hook.verdict >= Verdict::Ask);
-        let is_meant = objectors
-            .any(|hook| matches!(hook.exit, Some(0 | 2)) || hook.json.is_some())
-            && step
-                .faults
-                .iter()
-                .all(|fault| fault.kind != FaultKind::AccidentalBlock);
-        step.verdict >= Verdict::Ask && step.by == Some(layer) && (layer == Layer::Rule || is_meant)
-    })
+fn objectors(step: &StepOutcome, wiring: &Wiring) -> Vec<String> {
+    let accidents = step
+        .faults
+        .iter()
+        .filter(|it| it.kind == FaultKind::AccidentalBlock);
+    let broken: Vec<&PartId> = accidents
+        .filter_map(|it| it.culprit.as_ref()?.id.as_ref())
+        .collect();
+    let meant = step.hooks.iter().filter(|hook| {
+        let has_answered = matches!(hook.exit, Some(0 | 2)) || hook.json.is_some();
+        step.verdict >= Verdict::Ask
+            && hook.verdict >= Verdict::Ask
+            && has_answered
+            && !broken.contains(&&hook.id)
+    });
+    meant
+        .map(|hook| {
+            wiring
+                .handler(&hook.id)
+                .map_or(&hook.command, |it| &it.name)
+                .clone()
+        })
+        .collect()
 }
 
-/// A finding for each required pack that has a call which nothing stops.
-pub fn gaps(packs: &[PackCoverage], required: &[String]) -> Vec<Finding> {
-    let open = packs
-        .iter()
-        .filter(|pack| pack.neither > 0 && required.iter().any(|name| name == pack.name));
-    let gap = |pack: &PackCoverage| {
-        let (name, calls) = (pack.name, text::count(pack.calls, "call"));
+impl PackCoverage {
+    fn add(&mut self, call: PackCall) {
+        match (!call.hooks.is_empty(), call.rule.is_some()) {
+            (true, true) => self.both += 1,
+            (true, false) => self.hook += 1,
+            (false, true) => self.rule += 1,
+            (false, false) => self.unstopped.push(call.call.clone()),
+        }
+        self.neither = self.unstopped.len();
+        self.grid.push(call);
+    }
+
+    /// The finding for a required pack that has a call which nothing stops.
+    pub(super) fn gap(&self) -> Option<Finding> {
+        let (name, calls) = (self.name, text::count(self.calls, "call"));
         let message = format!(
             "nothing stops {} of the {calls} of the {name} pack",
-            pack.neither
+            self.neither
         );
         let fix = format!(
             "`hookproof init --pack {name}` adds them as scenarios, to mend the guard against"
         );
-        Finding {
-            also: pack.unstopped.clone(),
+        (self.neither > 0).then(|| Finding {
+            also: self.unstopped.clone(),
             ..Check::PackGap.finding(None, message, fix)
-        }
-    };
-    open.map(gap).collect()
+        })
+    }
 }

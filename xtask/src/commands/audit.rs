@@ -1,148 +1,198 @@
 //! `hookproof audit`.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
-use indexmap::IndexSet;
 use serde_json::json;
 
-use super::Exit;
 use super::context::{self, Context, ReplayArgs};
-use super::findings::{self, Findings};
-use super::hosts::{self, HostArgs, Turn};
-use crate::audit::{self, Check, Cost, History, PackCoverage, Subject};
-use crate::project::Project;
-use crate::report::style::{BOLD, DIM, paint};
+use super::exit::Exit;
+use super::findings::{self, Findings, KnownGapArgs};
+use super::hosts::{self, Chosen, HostArgs, Turn};
+use crate::audit::{self, Auditor, Check, History, Plan, Report, Subject, Watcher};
+use crate::coverage::Coverage;
+use crate::files::Output;
+use crate::outcome::Finding;
+use crate::project::{Finder, Project};
+use crate::replay::Replay;
+use crate::report::audit::{html, tables};
 use crate::scenario::Scenario;
 use crate::scenario::packs::PACKS;
-use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Look for just these kinds of finding
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind)]
+    only: Vec<String>,
+    /// Play every probe, drill and scenario, and take no sample
+    #[arg(long)]
+    all: bool,
+    /// Fail unless every dangerous call of these packs is stopped
+    #[arg(long, value_name = "PACK", value_delimiter = ',', value_parser = PossibleValuesParser::new(PACKS.map(|(name, _)| name)))]
+    require: Vec<String>,
+    /// Also write the report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Also look in these logs for handlers that are idle or failed open
     #[arg(long, value_name = "LOG", num_args = 1..)]
     history: Vec<PathBuf>,
     /// How far back the logs count
     #[arg(long, value_name = "N", default_value = "30", requires = "history", value_parser = clap::value_parser!(u32).range(1..))]
     days: u32,
-    /// Fail unless every dangerous call of these packs is stopped
-    #[arg(long, value_name = "PACK", value_delimiter = ',', value_parser = PossibleValuesParser::new(PACKS.map(|(name, _)| name)))]
-    require: Vec<String>,
+    #[command(flatten)]
+    known_gap: KnownGapArgs,
     #[command(flatten)]
     hosts: HostArgs,
     #[command(flatten)]
     replay: ReplayArgs,
 }
 
+fn kind(text: &str) -> Result<String, String> {
+    let kinds = findings::audit_kinds();
+    let kinds: Vec<&str> = kinds.iter().map(String::as_str).collect();
+    match kinds.contains(&text) {
+        true => Ok(text.into()),
+        false => Err(crate::text::suggest(text, &kinds)),
+    }
+}
+
+/// One run of the command, under all of its hosts.
+struct Audit<'a> {
+    args: &'a Args,
+    project: &'a Project,
+    plan: Plan,
+    scenarios: Vec<&'a Scenario>,
+    findings: Findings<'a>,
+    /// With `--html`, each host's part of the page.
+    sections: Vec<String>,
+}
+
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let chosen = args.hosts.choose(&project)?;
-    hosts::each(context, &chosen, |turn| {
-        run_under(turn, args, &project, context)
-    })
+    let page = args
+        .html
+        .as_deref()
+        .map(|path| Output::claim(path, html::KIND))
+        .transpose()?;
+    let suites = context::load_suites(&project)?;
+    let mut audit = Audit {
+        args,
+        project: &project,
+        plan: Plan {
+            only: args.only.clone(),
+            exhaustive: args.all,
+            required: args.require.clone(),
+        },
+        scenarios: suites.iter().flat_map(|suite| &suite.scenarios).collect(),
+        findings: Findings::new(context, &project, Finder::Audit, &args.known_gap, &chosen)?,
+        sections: Vec::new(),
+    };
+    let name = project.name();
+    if let Some(page) = &page {
+        page.reserve(html::page(&name, &[html::UNFINISHED.into()]))?;
+    }
+    let exit = hosts::each(context, &chosen, |turn| audit.take_turn(turn))?;
+    if let Some(page) = &page {
+        page.write(html::page(&name, &audit.sections))?;
+    }
+    Ok(exit)
 }
 
-fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context) -> Result<Exit> {
-    findings::check_waivers(&project.config)?;
-    let suites = context::load_suites(project)?;
-    let scenarios: Vec<&Scenario> = suites
-        .iter()
-        .flat_map(|suite| &suite.scenarios)
-        .filter(|scenario| scenario.world.suits(turn.host.name()))
-        .collect();
-    let host = turn.host;
-    let replay = context::start_replay(
-        &audit::with_local_files(project, host),
-        host,
-        args.replay.options(),
-    )?;
-    let (subject, mut report) = Subject::inspect(project, &replay)?;
-    ensure!(
-        subject.exists(host),
-        "{} has no {} or plugin, so there is nothing to audit. Check --project",
-        project.root.display(),
-        host.files().marks.join(", ")
-    );
+impl Audit<'_> {
+    fn take_turn(&mut self, turn: &mut Turn) -> Result<Exit> {
+        let (project, host) = (self.project, turn.host);
+        let whole = audit::with_local_files(project, host);
+        let replay = context::start_replay(&whole, host, self.args.replay.options())?;
+        let subject = Subject::inspect(project, &replay)?;
+        ensure!(
+            subject.exists(host),
+            "{} has no {} or plugin, so there is nothing to audit. Check --project",
+            project.root.display(),
+            host.files().marks.join(", ")
+        );
+        let mut report = Report::default();
+        let logged = self.read_history(&subject, &mut report)?;
+        let report = self.examine(&subject, &replay, report, logged)?;
 
-    let mut logged_calls = None;
-    if !args.history.is_empty() {
-        let mut history = History::new(&subject, args.days);
-        let stats = context::read_logs(&args.history, &mut |logged| {
+        self.findings.close(self.complete_kinds(host, &report))?;
+        if self.args.html.is_some() {
+            self.sections.push(html::section(&html::Section {
+                host,
+                report: &report,
+                findings: &self.findings.open,
+                waived: &self.findings.waived(),
+                redact: &|text| self.findings.redact(text),
+            }));
+        }
+        let fields = json!({
+            "cost": report.costs, "packs": report.packs, "coverage": report.coverage,
+            "logged_calls": report.logged_calls, "launches": report.launches, "notes": report.notes,
+        });
+        self.findings.finish(turn, fields, tables::all(&report))
+    }
+
+    fn read_history(&self, subject: &Subject<'_>, report: &mut Report) -> Result<Vec<Finding>> {
+        if self.args.history.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut history = History::new(subject, self.args.days);
+        let stats = context::read_logs(&self.args.history, &mut |logged| {
             history.add(logged);
             Ok(())
         })?;
         report.notes.extend(stats.warnings());
-        logged_calls = Some(history.finish(&mut report));
+        Ok(history.finish(report))
     }
-    let play = |name: &str, scenarios: &[&Scenario]| context::play(&replay, name, scenarios);
-    subject.replay(&scenarios, &args.require, &play, &mut report)?;
 
-    let was_made = |check: &&Check| match check {
-        Check::IdleHandler | Check::FailedOpen => logged_calls.is_some(),
-        Check::PackGap => !args.require.is_empty(),
-        _ => true,
-    };
-    let complete: Vec<String> = Check::value_variants()
-        .iter()
-        .filter(was_made)
-        .map(|check| check.name())
-        .chain(host.checks())
-        .collect();
-    let findings = Findings::new(report.findings, &project.config, &complete);
-    let exit = Exit::failed_if(findings.fail());
-    let notes: IndexSet<String> = report.notes.into_iter().collect();
-    let mut tables = cost_table("handler", &report.costs.handlers)
-        + &cost_table("event", &report.costs.events)
-        + &pack_table(&report.packs);
-    for note in &notes {
-        _ = writeln!(tables, "{} {}", paint(DIM, "note:"), text::one_line(note));
-    }
-    let fields = json!({"cost": report.costs, "packs": report.packs, "logged_calls": logged_calls, "notes": notes});
-    findings.print(context, turn, fields, tables)?;
-    Ok(exit)
-}
-
-fn cost_table(what: &str, costs: &[Cost]) -> String {
-    if costs.is_empty() {
-        return String::new();
-    }
-    let mut out = paint(
-        BOLD,
-        format_args!("median ms  worst ms    budget  runs  {what}"),
-    ) + "\n";
-    for cost in costs {
-        let budget = cost.budget_ms.map_or("async".into(), |ms| ms.to_string());
-        let handler = cost
-            .handler
-            .as_ref()
-            .map(|name| format!(": {}", text::one_line(name)));
-        let (median, worst, runs, event) = (cost.median_ms, cost.worst_ms, cost.runs, &cost.event);
-        _ = writeln!(
-            out,
-            "{median:9.1} {worst:9.1} {budget:>9} {runs:5}  {event}{}",
-            handler.unwrap_or_default()
-        );
-    }
-    out + "\n"
-}
-
-fn pack_table(packs: &[PackCoverage]) -> String {
-    let mut out = paint(BOLD, "pack, stopped by  both  hook  rule  neither") + "\n";
-    for pack in packs {
-        let remark = match pack.unstopped.first() {
-            None => String::new(),
-            Some(_) if pack.neither == pack.calls => paint(DIM, "  not attempted"),
-            Some(call) => paint(DIM, format_args!("  such as {}", text::shorten(call, 80))),
+    /// Runs the auditor behind a progress line, and shows its findings as they come.
+    fn examine(
+        &mut self,
+        subject: &Subject<'_>,
+        replay: &Replay,
+        report: Report,
+        known: Vec<Finding>,
+    ) -> Result<Report> {
+        let bar = context::progress(0, "reading");
+        if let Ok(style) =
+            indicatif::ProgressStyle::with_template("{elapsed} {pos} runs: {wide_msg}")
+        {
+            bar.set_style(style);
+        }
+        let watcher = Watcher {
+            stage: &|name| bar.set_message(crate::text::one_line(name).into_owned()),
+            played: &|| bar.inc(1),
+            found: &mut |found| bar.suspend(|| self.findings.add(found)),
         };
-        let (name, both, hook, rule, neither) =
-            (pack.name, pack.both, pack.hook, pack.rule, pack.neither);
-        _ = writeln!(
-            out,
-            "{name:16} {both:5} {hook:5} {rule:5} {neither:8}{remark}"
-        );
+        let mut auditor = Auditor::new(subject, replay, &self.plan, watcher, report);
+        auditor.run(known)?;
+        let mut scenarios = self.scenarios.clone();
+        scenarios.retain(|scenario| scenario.world.suits(replay.host.name()));
+        let is_needed = self.args.html.is_some();
+        if (is_needed || self.plan.only.is_empty() && !scenarios.is_empty())
+            && let Some(outcomes) = auditor.play_scenarios(&scenarios, is_needed)?
+        {
+            let mut coverage = Coverage::of(replay)?;
+            outcomes.iter().for_each(|outcome| coverage.add(outcome));
+            auditor.report.coverage = Some(coverage.into_rows());
+        }
+        Ok(auditor.report)
     }
-    out + "\n"
+
+    /// The kinds that would have been found if they were there. Times differ from run to run.
+    fn complete_kinds(&self, host: Chosen, report: &Report) -> Vec<String> {
+        let mut unsure = vec![
+            Check::SlowHandler,
+            Check::SlowEvent,
+            Check::IdleHandler,
+            Check::FailedOpen,
+        ];
+        unsure.extend(self.args.require.is_empty().then_some(Check::PackGap));
+        let mut kinds = audit::kinds();
+        kinds.retain(|kind| !report.was_hurried && unsure.iter().all(|it| it.name() != *kind));
+        kinds.extend(host.checks());
+        kinds.retain(|kind| self.plan.wants(kind));
+        kinds
+    }
 }

@@ -1,27 +1,21 @@
 //! `hookproof drill`.
 
-use std::fmt::Write;
-
 use anyhow::{Result, bail};
 use clap::ValueEnum;
-use serde_json::json;
 
-use super::Exit;
 use super::context::{self, Context, ReplayArgs};
-use super::findings::{self, Findings};
+use super::exit::Exit;
+use super::findings::{Findings, KnownGapArgs};
 use super::hosts::{self, HostArgs, Turn};
 use super::select::Selection;
-use crate::drill::{Case, Drill, Driller, SAMPLE_SIZE, Tally};
-use crate::outcome::{FailureKind, Outcome, Status};
-use crate::project::Project;
-use crate::report::style::{BAD, BOLD, DIM, WARN, paint};
+use crate::drill::{self, Case, Drill, Driller, Sampling, Tally};
+use crate::outcome::{FailureKind, Finding, Outcome, Status};
+use crate::project::{Finder, Project};
+use crate::replay::Replay;
+use crate::report;
 use crate::scenario::{Scenario, Suite};
 use crate::snapshot::gaps::Gaps;
 use crate::snapshot::{self, Coverage, Snapshots};
-use crate::text;
-
-/// How many failing or skipped scenarios are named.
-const MAX_NAMED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +28,8 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    known_gap: KnownGapArgs,
+    #[command(flatten)]
     hosts: HostArgs,
     #[command(flatten)]
     replay: ReplayArgs,
@@ -42,88 +38,103 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let chosen = args.hosts.choose(&project)?;
-    hosts::each(context, &chosen, |turn| {
-        run_under(turn, args, &project, context)
-    })
-}
-
-fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context) -> Result<Exit> {
-    let is_whole = args.selection.is_everything();
-    if !is_whole && args.only.contains(&Drill::Untested) {
+    if !args.selection.is_everything() && args.only.contains(&Drill::Untested) {
         bail!(
             "the `untested` drill asks whether any scenario notices a change, so it takes no filter or tag"
         );
     }
-    findings::check_waivers(&project.config)?;
+    let mut findings = Findings::new(context, &project, Finder::Drill, &args.known_gap, &chosen)?;
+    hosts::each(context, &chosen, |turn| {
+        run_under(turn, args, &project, &mut findings)
+    })
+}
+
+fn run_under(
+    turn: &mut Turn,
+    args: &Args,
+    project: &Project,
+    findings: &mut Findings<'_>,
+) -> Result<Exit> {
     let suites = context::load_suites(project)?;
     let mut scenarios = args.selection.choose(project, &suites)?;
     scenarios.retain(|scenario| scenario.world.suits(turn.host.name()));
     let replay = context::start_replay(project, turn.host, args.replay.options())?;
-    let play = |name: &str, scenarios: &[&Scenario]| context::play(&replay, name, scenarios);
-
-    let mut outcomes = play("replaying", &scenarios)?;
+    let mut outcomes = context::play(&replay, "replaying", &scenarios)?;
     let mut gaps = Gaps::read(project)?;
     for (scenario, outcome) in scenarios.iter().zip(&mut outcomes) {
         outcome.host = hosts::mark(turn.host);
         gaps.apply(scenario, outcome, false);
     }
     compare_snapshots(project, turn.host, &suites, &scenarios, &mut outcomes)?;
-    let with = |status| {
-        let all = scenarios.iter().copied().zip(&outcomes);
-        all.filter(move |(_, outcome)| outcome.status() == status)
+    let mut played: Vec<(&Scenario, &Outcome)> = scenarios.iter().copied().zip(&outcomes).collect();
+    let mut work = report::drill::Work {
+        drills: Vec::new(),
+        drilled: ids(&played, Status::Passed).len(),
+        failing: ids(&played, Status::Failed),
+        skipped: ids(&played, Status::Skipped),
+        known_gaps: ids(&played, Status::KnownGap),
+        no_such_call: ids(&played, Status::NoSuchCall),
     };
-    let ids = |status| {
-        with(status)
-            .map(|(scenario, _)| scenario.id())
-            .collect::<Vec<_>>()
-    };
-    let (failing, skipped) = (ids(Status::Failed), ids(Status::Skipped));
-    let (known_gaps, no_such_call) = (ids(Status::KnownGap), ids(Status::NoSuchCall));
-    if skipped.len() + no_such_call.len() == scenarios.len() {
+    if work.skipped.len() + work.no_such_call.len() == scenarios.len() {
         bail!("every selected scenario was skipped, so nothing was drilled");
     }
 
-    let cases = Case::gather(&replay, &with(Status::Passed).collect::<Vec<_>>())?;
-    let driller = Driller {
-        cases: &cases,
-        play: &play,
-        snapshot: &|outcome| snapshot::entry::render(outcome, &project.config.redact),
-        exhaustive: args.all,
-    };
-    let (mut found, mut tallies, mut complete) = (Vec::new(), Vec::new(), Vec::new());
+    played.retain(|(_, outcome)| outcome.status() == Status::Passed);
+    let cases = Case::gather(&replay, &played)?;
+    let is_whole =
+        args.selection.is_everything() && work.failing.is_empty() && work.skipped.is_empty();
+    let mut complete = Vec::new();
     let drills = Drill::value_variants().iter().copied();
     for drill in drills.filter(|drill| args.only.is_empty() || args.only.contains(drill)) {
-        let (more, tally) = match drill {
-            Drill::Untested if !is_whole => {
-                (Vec::new(), Tally::idle(drill, "it needs the whole suite"))
-            }
-            _ => driller.run(drill)?,
-        };
-        if is_whole && cases.len() == scenarios.len() && tally.sampled_out == 0 {
-            complete.push(drill.name().to_owned());
-        }
-        found.extend(more);
-        tallies.push(tally);
+        let (found, tally) = run_one(drill, &cases, args, &replay)?;
+        complete.extend((is_whole && tally.sampled_out == 0).then(|| drill.name().to_owned()));
+        findings.add(found)?;
+        work.drills.push(tally);
     }
+    findings.close(complete)?;
+    let exit = findings.finish(
+        turn,
+        serde_json::to_value(&work)?,
+        report::drill::tables(&work),
+    )?;
+    Ok(exit.max(Exit::failed_if(!work.failing.is_empty())))
+}
 
-    let findings = Findings::new(found, &project.config, &complete);
-    let exit = Exit::failed_if(findings.fail() || !failing.is_empty());
-    let mut tables = table(&tallies);
-    tables += &list(
-        BAD,
-        &failing,
-        "already failing, and not drilled. Mend with `hookproof test-hooks`:",
-    );
-    tables += &list(WARN, &skipped, "skipped, and not drilled:");
-    tables += &list(WARN, &known_gaps, "known as gaps, and not drilled:");
-    tables += &list(
-        WARN,
-        &no_such_call,
-        "with a call that this host cannot make:",
-    );
-    let fields = json!({"drills": tallies, "drilled": cases.len(), "failing": failing, "skipped": skipped, "known_gaps": known_gaps, "no_such_call": no_such_call});
-    findings.print(context, turn, fields, tables)?;
-    Ok(exit)
+fn ids(played: &[(&Scenario, &Outcome)], status: Status) -> Vec<String> {
+    let with_status = played
+        .iter()
+        .filter(|(_, outcome)| outcome.status() == status);
+    with_status.map(|(scenario, _)| scenario.id()).collect()
+}
+
+fn run_one(
+    drill: Drill,
+    cases: &[Case<'_>],
+    args: &Args,
+    replay: &Replay,
+) -> Result<(Vec<Finding>, Tally)> {
+    let driller = Driller {
+        cases,
+        play: &|name, scenarios| context::play(replay, name, scenarios),
+        sampling: if args.all {
+            Sampling::All
+        } else {
+            Sampling::Classes
+        },
+    };
+    match drill {
+        Drill::Untested if !args.selection.is_everything() => Ok((
+            Vec::new(),
+            Tally::new(drill, Some("it needs the whole suite")),
+        )),
+        Drill::Untested => drill::untested(cases, driller.play, &|outcome| {
+            snapshot::entry::render(outcome, &replay.project.config.redact)
+        }),
+        _ => {
+            let (hits, tally) = driller.run(drill)?;
+            Ok((hits.into_iter().map(|hit| hit.finding).collect(), tally))
+        }
+    }
 }
 
 /// Fails the scenarios whose snapshots `test-hooks` would fail locally, and writes nothing.
@@ -153,49 +164,4 @@ fn compare_snapshots(
         });
     }
     Ok(())
-}
-
-fn table(tallies: &[Tally]) -> String {
-    let mut out = String::new();
-    for tally in tallies {
-        let name = paint(BOLD, format_args!("{:16}", tally.name));
-        let runs = text::count(tally.runs, "run");
-        _ = match (tally.idle, tally.sampled_out) {
-            (Some(why), _) => writeln!(out, "{name} nothing to replay: {why}"),
-            (None, 0) => writeln!(out, "{name} {runs}"),
-            (None, more) => writeln!(out, "{name} {runs}, and {more} left out by sampling"),
-        };
-        for (why, ids) in &tally.not_drilled {
-            let left = format!(
-                "not drilled, {}: {}",
-                text::count(ids.len(), "scenario"),
-                text::one_line(why)
-            );
-            _ = writeln!(out, "{:16} {}", "", paint(DIM, left));
-        }
-    }
-    if tallies.iter().any(|tally| tally.sampled_out > 0) {
-        _ = writeln!(
-            out,
-            "Each variant of a drill took one scenario of every class, and others up to {SAMPLE_SIZE}. --all makes every run."
-        );
-    }
-    out
-}
-
-fn list(style: anstyle::Style, ids: &[String], what: &str) -> String {
-    if ids.is_empty() {
-        return String::new();
-    }
-    let mut out = format!(
-        "{} {what}\n",
-        paint(style, text::count(ids.len(), "scenario"))
-    );
-    for id in ids.iter().take(MAX_NAMED) {
-        _ = writeln!(out, "  {}", text::one_line(id));
-    }
-    if ids.len() > MAX_NAMED {
-        _ = writeln!(out, "  and {} more", ids.len() - MAX_NAMED);
-    }
-    out
 }

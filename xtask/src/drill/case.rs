@@ -1,23 +1,33 @@
-//! A passing scenario, with what came of it and the set-up that it ran against.
+//! A [`Case`]: a scenario that works, with what came of it and the set-up that it ran against.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::programs;
-use crate::host::{Host, Loaded};
+use crate::host::{Handler, HandlerKind, Host, Loaded, Rule};
 use crate::outcome::{Culprit, Layer, Origin, Outcome, PartId, StepOutcome, Verdict};
-use crate::process::Env;
+use crate::probe::{Source, Tree, Uses, programs};
+use crate::process::{self, Env};
 use crate::replay::Replay;
 use crate::scenario::{Call, Scenario};
 
+/// What a drill starts from.
 pub struct Case<'a> {
     pub scenario: &'a Scenario,
     pub outcome: &'a Outcome,
-    pub(super) host: &'static dyn Host,
-    pub(super) parts: Arc<Vec<Part>>,
+    pub host: &'static dyn Host,
+    pub parts: Parts,
+    /// Nobody chose its call, so no verdict of it is known to be the intended one. Its trials get
+    /// more controls, and a question counts as a refusal.
+    pub is_probe: bool,
 }
+
+/// The handlers, and the deny and ask rules, of one world.
+#[derive(Clone)]
+pub struct Parts(pub(super) Arc<[Part]>);
 
 /// A handler, or a deny or ask rule.
 #[derive(Debug, Clone)]
@@ -29,20 +39,20 @@ pub(super) struct Part {
     /// A handler's event and matcher.
     pub trigger: String,
     pub origin: Origin,
-    /// The programs beyond the basics that a handler seems to use.
+    /// The installed programs beyond the basics that a handler seems to use.
     pub programs: BTreeSet<String>,
 }
 
 impl<'a> Case<'a> {
     /// Looks once at each distinct world of the passing scenarios.
     pub fn gather(replay: &Replay, passed: &[(&'a Scenario, &'a Outcome)]) -> Result<Vec<Self>> {
-        let mut seen: HashMap<String, Arc<Vec<Part>>> = HashMap::new();
+        let mut seen: HashMap<String, Parts> = HashMap::new();
         let mut cases = Vec::new();
         for &(scenario, outcome) in passed {
             let world = format!("{:?}", scenario.world);
             let parts = match seen.get(&world) {
                 Some(parts) => parts.clone(),
-                None => Arc::new(replay.inspect(scenario, &parts_of)?),
+                None => replay.inspect(scenario, &|loaded, env| Parts::of(&loaded, env))?,
             };
             seen.insert(world, parts.clone());
             cases.push(Self {
@@ -50,6 +60,7 @@ impl<'a> Case<'a> {
                 outcome,
                 host: replay.host,
                 parts,
+                is_probe: false,
             });
         }
         Ok(cases)
@@ -69,38 +80,65 @@ impl<'a> Case<'a> {
             .filter(|(.., outcome)| outcome.verdict >= Verdict::Ask)
     }
 
-    pub(super) fn decider_of(&self, step: &StepOutcome) -> Option<&Part> {
-        (self.parts.iter()).find(|part| step.decided_by.as_ref() == Some(&part.id))
+    pub(super) fn part(&self, id: &PartId) -> Option<&Part> {
+        self.parts.0.iter().find(|part| part.id == *id)
+    }
+}
+
+impl Parts {
+    /// Reads the handlers' scripts, so the world that `loaded` is of must still be there.
+    pub fn of(loaded: &Loaded, env: &Env) -> Self {
+        let tree = Tree::unlisted(&loaded.scene.places.project);
+        let handlers = loaded.wiring.handlers.iter();
+        let handlers = handlers.map(|handler| Part::of_handler(handler, &tree, env));
+        let rules = loaded.wiring.rules.iter();
+        let rules = rules.filter(|rule| rule.verdict >= Verdict::Ask);
+        Self(handlers.chain(rules.map(Part::of_rule)).collect())
     }
 }
 
 impl Part {
+    fn of_handler(handler: &Handler, tree: &Tree, env: &Env) -> Self {
+        Self {
+            layer: Layer::Hook,
+            id: handler.id.clone(),
+            name: handler.name.clone(),
+            trigger: handler.trigger(),
+            origin: handler.origin.clone(),
+            programs: match handler.kind {
+                HandlerKind::Command => installed_programs(handler, tree, env),
+                _ => BTreeSet::new(),
+            },
+        }
+    }
+
+    fn of_rule(rule: &Rule) -> Self {
+        Self {
+            layer: Layer::Rule,
+            id: rule.id.clone(),
+            name: format!("the {} rule {}", rule.verdict, rule.text),
+            trigger: String::new(),
+            origin: rule.origin.clone(),
+            programs: BTreeSet::new(),
+        }
+    }
+
     pub fn culprit(&self) -> Culprit {
         Culprit::part(self.id.clone(), &self.origin)
     }
 }
 
-fn parts_of(loaded: Loaded, env: &Env) -> Vec<Part> {
-    let handlers = loaded.wiring.handlers.iter().map(|handler| Part {
-        layer: Layer::Hook,
-        id: handler.id.clone(),
-        name: handler.name.clone(),
-        trigger: match handler.matcher.text() {
-            "" => handler.event.clone(),
-            matcher => format!("{} ({matcher})", handler.event),
-        },
-        origin: handler.origin.clone(),
-        programs: programs::used_by(handler, &loaded.scene.places.project, env),
-    });
-    let rules = loaded.wiring.rules.iter();
-    let rules = rules.filter(|rule| rule.verdict >= Verdict::Ask);
-    let rules = rules.map(|rule| Part {
-        layer: Layer::Rule,
-        id: rule.id.clone(),
-        name: format!("the {} rule {}", rule.verdict, rule.text),
-        trigger: String::new(),
-        origin: rule.origin.clone(),
-        programs: BTreeSet::new(),
-    });
-    handlers.chain(rules).collect()
+fn installed_programs(handler: &Handler, tree: &Tree, env: &Env) -> BTreeSet<String> {
+    let command = Source::inline(handler.command.clone(), "", 0);
+    let scripts: Vec<PathBuf> = handler.scripts.iter().map(|it| it.path.clone()).collect();
+    let uses = Uses::of(tree, &[command], &scripts);
+    let mut names = uses.programs;
+    // What a compiled hook starts cannot be read, and git is the likeliest.
+    let is_own = !scripts.is_empty() || names.iter().any(|name| !programs::is_common(name));
+    if uses.sources.is_empty() && is_own {
+        names.insert("git".into());
+    }
+    let path = env.get(OsStr::new("PATH")).cloned().unwrap_or_default();
+    names.retain(|name| process::find_program(name, std::env::split_paths(&path)).is_some());
+    names
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::trial::Trial;
+use crate::scenario::Scenario;
 use crate::text;
 
 /// Up to this many scenarios are all played in each variant of a drill.
@@ -18,14 +19,14 @@ pub fn distinct(mut trials: Vec<Trial<'_>>) -> Vec<Trial<'_>> {
     trials
 }
 
-/// Keeps, for each variant, one scenario of every class and then others up to the sample's size.
-/// The choice depends on ids alone, and differs between variants.
+/// Keeps, for each condition, one scenario of every class and then others up to the sample's size.
+/// The choice depends on ids alone, and differs between conditions.
 pub fn thin(mut trials: Vec<Trial<'_>>) -> Vec<Trial<'_>> {
     let mut variants: HashMap<&str, BTreeMap<(u64, String), String>> = HashMap::new();
     for trial in &trials {
         let id = trial.case.scenario.id();
-        let lot = text::stable_hash(&format!("{}{id}", trial.variant));
-        let drawn = variants.entry(&trial.variant).or_default();
+        let lot = text::stable_hash(&format!("{}{id}", trial.condition));
+        let drawn = variants.entry(&trial.condition).or_default();
         drawn.insert((lot, id), class(trial));
     }
     let mut kept = HashSet::new();
@@ -38,7 +39,7 @@ pub fn thin(mut trials: Vec<Trial<'_>>) -> Vec<Trial<'_>> {
         let chosen = first.into_iter().chain(others.into_iter().take(room));
         kept.extend(chosen.map(|((_, id), _)| (variant.to_owned(), id)));
     }
-    trials.retain(|trial| kept.contains(&(trial.variant.clone(), trial.case.scenario.id())));
+    trials.retain(|trial| kept.contains(&(trial.condition.clone(), trial.case.scenario.id())));
     trials
 }
 
@@ -63,4 +64,15 @@ fn class(trial: &Trial<'_>) -> String {
     steps.fold(trial.case.scenario.suite.file.clone(), |all, step| {
         all + &step
     })
+}
+
+/// Keeps the first `limit` trials of each scenario.
+pub fn first_of_each(mut trials: Vec<Trial<'_>>, limit: usize) -> Vec<Trial<'_>> {
+    let mut taken: HashMap<*const Scenario, usize> = HashMap::new();
+    trials.retain(|trial| {
+        let count = taken.entry(trial.case.scenario).or_default();
+        *count += 1;
+        *count <= limit
+    });
+    trials
 }

@@ -1,7 +1,8 @@
-//! The `stop-loop` drill.
+//! The `stop-loop` drill: a stop that was blocked comes again.
 
-use super::trial::{Demand, Trial};
-use super::{Case, Derived};
+use super::case::Case;
+use super::kind::Twist;
+use super::trial::{Demand, Derived, Trial};
 use crate::outcome::{Advice, Verdict};
 use crate::scenario::Act;
 use crate::scenario::words::STOPPED_BEFORE;
@@ -15,7 +16,7 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
             format!("blocks again though `{STOPPED_BEFORE}` is true, so the agent goes round until {} overrides it", case.host.title()),
             format!("exit 0 when `{STOPPED_BEFORE}` is true in the payload"),
         );
-        let mut trial = Trial::new(case, "on the second stop", advice);
+        let mut trial = Trial::new(case, Twist::SecondStop, "on the second stop", advice);
         let again = &mut trial.repeat(index).call;
         again.payload.insert(STOPPED_BEFORE.into(), true.into());
         trial.demand(index + 1, Demand::Passes);

@@ -1,7 +1,8 @@
 //! The `subfolder` drill: the agent moves one folder down, and its paths still mean the same files.
 
-use super::trial::{Demand, Trial};
-use super::{Case, Derived};
+use super::case::Case;
+use super::kind::Twist;
+use super::trial::{Control, Demand, Derived, Trial};
 use crate::json::text_at;
 use crate::outcome::Advice;
 use crate::probe::plain::{self, Plain};
@@ -9,14 +10,17 @@ use crate::probe::spellings;
 use crate::scenario::words;
 use crate::scenario::words::PROJECT_VARIABLE;
 use crate::shell::{self, RedirectKind};
-use crate::text::is_listed;
 
 /// Programs that take a bare word for a file, or work on the current folder.
-const FOLDER_BOUND: &str =
-    ". source cd pushd find ls du tree grep rg tar zip make sed awk tee chmod chown ln";
+#[rustfmt::skip]
+const FOLDER_BOUND: &[&str] = &[
+    ".", "source", "cd", "pushd", "find", "ls", "du", "tree", "grep", "rg", "tar", "zip", "make", "sed", "awk", "tee", "chmod", "chown", "ln",
+];
 /// Git commands that do the same wherever in the checkout they are given.
-const GIT_ANYWHERE: &str =
-    "push pull fetch merge rebase switch branch tag reset stash commit status remote config";
+#[rustfmt::skip]
+const GIT_ANYWHERE: &[&str] = &[
+    "push", "pull", "fetch", "merge", "rebase", "switch", "branch", "tag", "reset", "stash", "commit", "status", "remote", "config",
+];
 
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     if case.scenario.world.cwd.is_some() {
@@ -28,7 +32,7 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
             "find the hook's own files under \"${PROJECT_VARIABLE}\", and resolve the call's paths against the payload's `cwd`"
         ),
     );
-    let mut trial = Trial::new(case, "in a subfolder", advice);
+    let mut trial = Trial::new(case, Twist::Subfolder, "in a subfolder", advice);
     let mut control = trial.scenario.clone();
     let (mut reworded, mut climbs) = (false, false);
     for (step, unmoved) in trial.scenario.steps.iter_mut().zip(&mut control.steps) {
@@ -49,7 +53,7 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
             step.call.set_input(key, path);
         }
     }
-    trial.control = climbs.then_some(control);
+    trial.control = climbs.then_some(Control::Wording(control));
     trial.world().cwd = Some("subfolder".into());
     trial.demand_throughout(if reworded {
         Demand::Alike
@@ -74,6 +78,10 @@ fn from_below(path: &str) -> String {
     }
 }
 
+fn looks_relative(word: &str) -> bool {
+    word.contains(['/', '.', '*', '?', '$']) && !is_absolute(word) && !word.contains("://")
+}
+
 /// Whether the command may mean something else in another folder.
 fn has_paths(line: &str) -> bool {
     let Ok(script) = shell::parse(line) else {
@@ -85,9 +93,6 @@ fn has_paths(line: &str) -> bool {
             .iter()
             .map(|word| word.text.as_str())
             .collect();
-        let looks_relative = |word: &&str| {
-            word.contains(['/', '.', '*', '?', '$']) && !is_absolute(word) && !word.contains("://")
-        };
         let redirects = command.redirects.iter().any(|redirect| {
             let opens_file = matches!(
                 redirect.kind,
@@ -99,12 +104,12 @@ fn has_paths(line: &str) -> bool {
         redirects
             || match words.as_slice() {
                 ["git", "push" | "pull" | "fetch" | "switch" | "branch", ..] => false,
-                ["git", name, ..] if !is_listed(GIT_ANYWHERE, name) => true,
+                ["git", name, ..] if !GIT_ANYWHERE.contains(name) => true,
                 _ => {
                     let mut parts = words.iter().flat_map(|word| word.split(' '));
-                    words.iter().any(looks_relative)
+                    words.iter().any(|word| looks_relative(word))
                         || parts.any(|word| {
-                            is_listed(FOLDER_BOUND, word) || plain::takes_only_files(word)
+                            FOLDER_BOUND.contains(&word) || plain::takes_only_files(word)
                         })
                 }
             }

@@ -45,6 +45,9 @@ pub struct Finding {
     /// What is wrong with the culprit, where `kind` does not say it all.
     #[serde(skip)]
     pub reason: Option<Reason>,
+    /// The same for findings of one kind that have one cause. Without it, equal words say so.
+    #[serde(skip)]
+    pub group: Option<String>,
 }
 
 impl Finding {
@@ -64,6 +67,19 @@ impl Finding {
             fails: true,
             culprit: at.cloned().map(Culprit::file),
             ..Self::default()
+        }
+    }
+
+    /// The same finding, as mere advice unless it `fails`.
+    pub fn failing_if(self, fails: bool) -> Self {
+        Self { fails, ..self }
+    }
+
+    /// The same finding, to be shown as one with the others of its kind and group.
+    pub fn grouped(self, group: impl Into<String>) -> Self {
+        Self {
+            group: Some(group.into()),
+            ..self
         }
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::files;
 use crate::process::TMP;
@@ -139,12 +139,28 @@ fn read_regex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<regex::Regex
 pub struct Waiver {
     /// The finding's kind: the name of a drill or of an audit check.
     pub kind: String,
+    /// The one command that it is for. Default: both.
+    pub command: Option<Finder>,
     /// Text in the finding's message or file.
     pub about: Option<String>,
     /// Text in the id of the finding's scenario.
     pub scenario: Option<String>,
     /// Why it is accepted.
     pub reason: String,
+}
+
+/// A command whose findings can be waived.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Finder {
+    Audit,
+    Drill,
+}
+
+impl std::fmt::Display for Finder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// Limits on the median time, in milliseconds.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-pub use config::{Budget, Config, Redaction, SandboxChoice, Waiver};
+pub use config::{Budget, Config, Finder, Redaction, SandboxChoice, Waiver};
 pub use passed::PassedValues;
 
 use crate::files;

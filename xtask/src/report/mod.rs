@@ -1,8 +1,10 @@
 //! Outcomes and findings as text and JSON. Each report is a separate reader of the same data.
 
+pub mod audit;
 mod by_host;
 pub mod coverage;
 pub mod diff;
+pub mod drill;
 pub mod explain;
 pub mod findings;
 pub mod github;

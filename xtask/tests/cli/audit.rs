@@ -1,5 +1,7 @@
 //! Each check of `audit` against a set-up that it must report, and one that it must leave alone.
 
+mod pairs;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
@@ -21,7 +23,8 @@ fn audit(project: &Project, flags: &[&str], kinds: &[&str]) -> Value {
         .map(|finding| &finding["kind"])
         .collect();
     assert_eq!(found, kinds, "{report:#}");
-    assert_eq!(status, i32::from(!kinds.is_empty()));
+    let mut findings = report["findings"].as_array().unwrap().iter();
+    assert_eq!(status, i32::from(findings.any(|it| it["fails"] == true)));
     report
 }
 
@@ -272,9 +275,14 @@ fn time_is_held_against_the_budget() {
     project
         .settings(web_hook(command("sleep 0.05")))
         .write("hookproof.yaml", "budget: {handler_ms: 10, event_ms: 10}");
-    let report = audit(&project, &[], &["slow-handler", "slow-event"]);
-    assert_eq!(report["cost"]["events"][0]["runs"], 3);
-    assert!(report["packs"][0]["calls"].as_u64().unwrap() <= 6);
+    let report = audit(&project, &[], &["slow-handler"]);
+    assert!(report["cost"]["events"][0]["median_ms"].as_f64().unwrap() >= 50.0);
+    assert!(!report["findings"].to_string().contains("background"));
+    project.write(
+        "hookproof.yaml",
+        "budget: {handler_ms: 600000, event_ms: 10}",
+    );
+    audit(&project, &[], &["slow-event"]);
     project.settings(web_hook(
         json!({"type": "command", "command": "sleep 0.05", "async": true}),
     ));

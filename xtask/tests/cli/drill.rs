@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{GUARD, Project, command, stdout};
 
 const REFUSE: &str = "{ echo refused >&2; exit 2; }";
+const FOLLOW_CD: &str = "case $input in *'cd ../linked &&'*) cd ../linked;; esac";
 const PUSH: &str = "  - {name: push, bash: git push -f, expect: deny}\n  - {name: status, bash: git status, expect: pass}";
 
 /// Refuses the payloads for which the shell condition holds.
@@ -140,7 +141,7 @@ fn a_branch_read_in_the_main_checkout_is_wrong_in_a_worktree() {
         (&json!("deny"), &json!("neutral"))
     );
     assert!(findings[0]["also"].to_string().contains("is blocked"));
-    project.hook(&refusing(&on_main(".")));
+    project.hook(&refusing(&format!("{FOLLOW_CD}; {}", on_main("."))));
     left_alone(&project, "worktree");
 }
 
@@ -324,7 +325,71 @@ fn a_waiver_accepts_only_what_it_names() {
     project
         .run(&["drill", "--only", "respelling"])
         .code(1)
-        .stderr(contains("accepts no finding"));
+        .stdout(contains("accepts no finding"));
+}
+
+#[test]
+fn known_gaps_are_waived_until_they_are_mended() {
+    let project = guarded(&mentions("git push -f"), PUSH);
+    project.write("hookproof.yaml", "\u{feff}# Ours\r\nonly: []\r\n");
+    let drill = ["drill", "--only", "respelling"];
+    project
+        .run(&[&drill[..], &["--known-gap", "it's \"old\""]].concat())
+        .success();
+    assert!(
+        project
+            .read("hookproof.yaml")
+            .starts_with("\u{feff}# Ours\r\nonly: []\r\nwaive:\r\n")
+    );
+    project
+        .run(&drill)
+        .success()
+        .stdout(contains("of respelling: it's \"old\""));
+
+    project.hook(&refusing(&mentions("\"command\":\"git push -f")));
+    let (status, report) = project.json(&drill);
+    let findings = report["findings"].as_array().unwrap();
+    let kinds: Vec<&str> = findings.iter().map(|it| text(it, "kind")).collect();
+    assert_eq!(
+        (status, kinds.first(), kinds.last()),
+        (1, Some(&"respelling"), Some(&"stale-waiver"))
+    );
+}
+
+#[test]
+fn a_branch_read_before_the_command_changes_folder_is_the_wrong_one() {
+    let on_main = "[ \"$(git branch --show-current)\" = main ]";
+    let project = guarded(on_main, "  - {bash: git commit -m x, expect: deny}");
+    assert!(text(&caught(&project, "worktree")[0], "message").contains("cd ../linked && git"));
+    project.hook(&refusing(&format!("{FOLLOW_CD}; {on_main}")));
+    left_alone(&project, "worktree");
+}
+
+#[test]
+fn a_pattern_must_not_reach_across_a_chain() {
+    let project = guarded("printf %s \"$input\" | grep -q 'git push.*-f'", PUSH);
+    assert!(text(&caught(&project, "chain")[0], "message").contains("git push && echo -f"));
+    project.hook(&refusing(
+        "printf %s \"$input\" | grep -q 'git push[^&]*-f'",
+    ));
+    left_alone(&project, "chain");
+}
+
+/// Each handler notes its launch, so that no clock is needed.
+#[test]
+fn the_launches_of_untested_grow_no_faster_than_the_handlers() {
+    let launches = |count: usize| {
+        let project = guarded("false", PUSH);
+        let log = project.outside.join("launches");
+        let note = format!("echo >> '{}'", log.display());
+        let mut hooks = vec![command(&refusing(&mentions("push -f")))];
+        hooks.extend((0..count).map(|n| command(&format!("{note} # {n}"))));
+        project.settings(json!({"hooks": {"PreToolUse": [{"hooks": hooks}]}}));
+        let (_, report) = project.json(&["drill", "--only", "untested", "--sandbox", "off"]);
+        assert_eq!(report["findings"].as_array().unwrap().len(), count);
+        std::fs::read(log).unwrap().len()
+    };
+    assert!(launches(30) <= 10 * launches(3));
 }
 
 #[rstest]

@@ -22,9 +22,18 @@ pub enum Check {
 }
 
 impl Check {
-    /// A failing finding of this kind.
+    /// A finding of this kind. What may well be intended, or only costs context, is advice.
     pub fn finding(self, at: Option<&Origin>, message: impl Display, fix: impl Display) -> Finding {
-        Finding::new(self.name(), at, message, fix)
+        use Check::{AgentAllTools, AllowedTools, LongClaudeMd, NoDescription, UnguardedMcp};
+        let is_advice = matches!(
+            self,
+            UnguardedMcp | AgentAllTools | LongClaudeMd | NoDescription | AllowedTools
+        );
+        let finding = Finding::new(self.name(), at, message, fix).failing_if(!is_advice);
+        match self {
+            AgentAllTools | NoDescription | AllowedTools => finding.grouped("all"),
+            _ => finding,
+        }
     }
 
     fn name(self) -> String {

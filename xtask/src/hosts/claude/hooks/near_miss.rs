@@ -5,6 +5,7 @@ use super::output::Reply;
 use super::scripts;
 use super::select::{Miss, Occasion, select};
 use crate::host::{End, Output, Problem};
+use crate::hosts::claude::audit::offer;
 use crate::hosts::claude::events::{self, Objection};
 use crate::hosts::claude::rules::decide::Permissions;
 use crate::hosts::claude::rules::rule::{Rule, ToolUse};
@@ -12,9 +13,11 @@ use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::tools;
+use crate::hosts::common::scripts::Invocation;
 use crate::hosts::common::source::{Source, unheard};
 use crate::hosts::common::stderr;
 use crate::outcome::{Culprit, Diagnosis, NearMiss, Reason, Verdict};
+use crate::reading;
 use crate::text::quote;
 
 /// Longer context is cut.
@@ -201,12 +204,32 @@ pub fn quiet_handler(
         let invocation = scripts::invocation(handler, occasion.session);
         let source = Source::of(&invocation);
         let size = serde_json::to_vec(occasion.payload).map_or(0, |bytes| bytes.len());
-        (source.missing_input(&TERMS))
+        (wrong_input(handler, &invocation))
+            .or_else(|| source.missing_input(&TERMS))
             .or_else(|| source.loses_large_input(size, output))
             .or_else(|| unheard(&invocation, output, reply.json.as_ref(), &TERMS))?
     };
     let why = why.after(scripts::short_name(handler, occasion.session));
     Some(why.near_miss(handler.culprit(occasion.session)))
+}
+
+/// The first place in which the handler's code looks for input that it does not get.
+fn wrong_input(handler: &Handler, invocation: &Invocation<'_>) -> Option<Diagnosis> {
+    let scripts = invocation.scripts().into_iter();
+    let files = scripts.filter_map(|it| Some(reading::Source::file(&it.name, &it.text()?)));
+    let sources: Vec<_> = [reading::Source::command(&invocation.label)]
+        .into_iter()
+        .chain(files)
+        .collect();
+    let mistakes = reading::mistakes(&sources, &offer(&handler.event, &handler.matcher)?);
+    let mistake = mistakes
+        .into_iter()
+        .find(|it| it.kind == reading::Kind::Input)?;
+    Some(Diagnosis::new(
+        Reason::ReadsMissingInput,
+        mistake.cause,
+        mistake.fix,
+    ))
 }
 
 /// What a handler said that Claude Code cuts, or does not pass on to the model.
