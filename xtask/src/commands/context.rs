@@ -18,7 +18,7 @@ use crate::project::{Project, SandboxChoice};
 use crate::replay::{Options, Replay};
 use crate::report::style::{WARN, paint};
 use crate::scenario::Call;
-use crate::scenario::{self, Scenario, Suite};
+use crate::scenario::{self, Act, Scenario, Suite};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -127,9 +127,15 @@ pub fn load_suites(project: &Project) -> Result<Vec<Suite>> {
     scenario::load_folder(&project.root, &project.config.scenarios, &vet)
 }
 
-/// Refuses a slip in the scenario format's words, which are the default host's.
+/// Refuses a slip in the scenario format's words, which are the default host's. Another host's
+/// own name for a tool gets by, until it is played under one to which it is a slip.
 pub fn vet(call: &Call) -> Result<(), Advice> {
-    crate::hosts::DEFAULT.vet(call)
+    match &call.act {
+        Act::Tool { name, .. } if crate::hosts::ALL.iter().any(|host| host.has_tool(name)) => {
+            Ok(())
+        }
+        _ => crate::hosts::DEFAULT.vet(call),
+    }
 }
 
 /// A bar on stderr, drawn only on a terminal, and cleared when it is dropped.

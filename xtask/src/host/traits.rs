@@ -41,6 +41,17 @@ pub trait Host: Sync {
         Ok(())
     }
 
+    /// Whether this is its own name for one of its tools, however like a slip it looks to another.
+    fn has_tool(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Its agent never moves, so a scenario's `cwd` and `worktree` say where its session starts,
+    /// and with that what it loads.
+    fn starts_where_called(&self) -> bool {
+        false
+    }
+
     /// The folder in HOME that holds the logs of a project's sessions, if sessions write any.
     fn log_folder(&self, _home: &Path, _project: &Path) -> Option<PathBuf> {
         None

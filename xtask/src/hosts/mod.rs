@@ -2,7 +2,10 @@
 //! picks one: all else is written against the traits in `host`.
 
 pub mod claude;
+mod codex;
 mod common;
+mod copilot;
+mod gemini;
 
 use crate::host::Host;
 
@@ -10,4 +13,9 @@ use crate::host::Host;
 pub const DEFAULT: &dyn Host = &claude::ClaudeCode;
 
 /// Every host, the default one first.
-pub const ALL: &[&dyn Host] = &[DEFAULT];
+pub const ALL: &[&dyn Host] = &[
+    DEFAULT,
+    &codex::CodexCli,
+    &copilot::CopilotCli,
+    &gemini::GeminiCli,
+];

@@ -32,7 +32,7 @@ use crate::host::{Host, Loaded};
 use crate::outcome::Outcome;
 use crate::process::{Env, interrupt};
 use crate::project::Project;
-use crate::scenario::Scenario;
+use crate::scenario::{Act, Scenario};
 
 /// Plays scenarios, showing progress under the given name.
 pub type Play<'a> = &'a dyn Fn(&str, &[&Scenario]) -> Result<Vec<Outcome>>;
@@ -87,11 +87,25 @@ impl Replay {
 
     /// Plays the scenarios in parallel. Outcomes come in their order; `done` is called after each.
     pub fn run(&self, scenarios: &[&Scenario], done: &(dyn Fn() + Sync)) -> Result<Vec<Outcome>> {
+        self.vet(scenarios)?;
         self.each(scenarios, &|worker, scenario| {
             let outcome = worker.replay(self, scenario);
             done();
             outcome
         })
+    }
+
+    /// Refuses a tool name that is another host's, and to this one a slip of the pen.
+    fn vet(&self, scenarios: &[&Scenario]) -> Result<()> {
+        for scenario in scenarios {
+            let calls = scenario.steps.iter().map(|step| &step.call);
+            for call in calls.filter(|call| matches!(call.act, Act::Tool { .. })) {
+                if let Err(slip) = self.host.vet(call) {
+                    anyhow::bail!("{}: {}; {}", scenario.place(), slip.cause, slip.fix);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Hands each scenario to `task` with a worker of its own, in parallel. Stops at the first error.

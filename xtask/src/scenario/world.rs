@@ -51,6 +51,8 @@ pub struct WorldSpec {
     pub marketplace: Option<String>,
     /// False for a folder that is not yet trusted.
     pub trusted: Option<bool>,
+    /// False where the user has not yet trusted each hook, under a host that asks for that.
+    pub hooks_trusted: Option<bool>,
     /// The session's permission mode.
     pub mode: Option<Mode>,
     /// The subagent that makes the call.

@@ -1,14 +1,21 @@
 //! A settings file as a [`Document`], through which a [`Cursor`] walks and knows its line.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use crate::host::Problem;
 use crate::outcome::Origin;
 use crate::yaml::{self, Node};
 use crate::{files, text};
+
+static STRING_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)"(?:[^"\\]|\\.)*"|//[^\n]*|/\*.*?\*/"#).expect("a valid regex")
+});
 
 /// A file that has been read.
 pub struct Document {
@@ -36,6 +43,16 @@ pub fn read_raw(path: &Path, file: &str) -> Result<Option<String>, Problem> {
             "make it a readable file",
         )),
     }
+}
+
+/// JSON with a blank in place of each `//` and `/* */` comment. Lines keep their numbers.
+pub fn without_comments(text: &str) -> Cow<'_, str> {
+    STRING_OR_COMMENT.replace_all(text, |found: &Captures<'_>| {
+        match found[0].starts_with('"') {
+            true => found[0].to_owned(),
+            false => found[0].replace(|c| c != '\n', " "),
+        }
+    })
 }
 
 impl Document {

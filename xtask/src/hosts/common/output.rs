@@ -1,5 +1,7 @@
 //! What every host does alike with a hook's stdout.
 
+use serde_json::Value;
+
 use crate::outcome::{Diagnosis, Reason};
 
 /// The keys that carry a decision, or text for the model, under one host or another.
@@ -15,6 +17,11 @@ pub const MEANINGFUL: [&str; 6] = [
 /// The text as JavaScript trims it, which takes off a byte order mark too.
 pub fn trim(stdout: &str) -> &str {
     stdout.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}
+
+/// The text as JSON, if it is exactly one object.
+pub fn object(text: &str) -> Option<Value> {
+    serde_json::from_str(text).ok().filter(Value::is_object)
 }
 
 /// A decision that was meant as JSON, in what the `host` takes for plain text.

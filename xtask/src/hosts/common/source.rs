@@ -50,6 +50,41 @@ impl Source {
         texts.iter().any(|text| self.0.contains(text))
     }
 
+    /// Whether it holds the word, and not just as a part of a longer one.
+    pub fn has_word(&self, word: &str) -> bool {
+        self.before_each(word).next().is_some()
+    }
+
+    /// Whether it holds the word as the name of a field: quoted, or after a dot. Python's and
+    /// Node's `path` modules do not count.
+    pub fn has_field(&self, name: &str) -> bool {
+        self.before_each(name).any(|before| {
+            let is_module = [
+                "os.",
+                "sys.",
+                "require(\"",
+                "require('",
+                "from \"",
+                "from '",
+            ]
+            .iter()
+            .any(|end| before.ends_with(end));
+            before.ends_with(['.', '"', '\'']) && !is_module
+        })
+    }
+
+    /// The text before each use of the word.
+    fn before_each(&self, word: &str) -> impl Iterator<Item = &str> {
+        let places = self
+            .0
+            .match_indices(word)
+            .map(|(at, word)| (&self.0[..at], &self.0[at + word.len()..]));
+        let whole = places.filter(|(before, after)| {
+            !before.ends_with(is_in_word) && !after.starts_with(is_in_word)
+        });
+        whole.map(|(before, _)| before)
+    }
+
     /// Whether it looks for the call in a place where it never is.
     pub fn missing_input(&self, terms: &Terms) -> Option<Diagnosis> {
         let (source, host) = (&self.0, terms.title);
@@ -126,7 +161,11 @@ impl Source {
 }
 
 fn is_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    !text.is_empty() && text.chars().all(is_in_word)
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }
 
 /// What a handler said that decided nothing. `json` is its output, where the host took it for that.
