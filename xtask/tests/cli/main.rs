@@ -27,6 +27,7 @@ mod record;
 mod released;
 mod repositories;
 mod schema;
+mod several_hosts;
 mod snapshots;
 mod support;
 mod system;
