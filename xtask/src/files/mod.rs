@@ -53,6 +53,12 @@ pub fn resolve(path: &Path) -> PathBuf {
         .unwrap_or(path)
 }
 
+/// Whether the file's extension is one of these.
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    endings.iter().any(|it| ending == *it)
+}
+
 /// Whether the path leads to a file that somebody may run.
 pub fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0)

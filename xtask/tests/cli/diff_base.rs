@@ -247,6 +247,33 @@ fn a_build_output_is_compared_only_once_prepare_builds_it(
 }
 
 #[test]
+fn a_bundle_is_not_compared_when_a_module_of_its_source_changes() {
+    let project = wired("sh @/dist/guard.js", "include: [dist]");
+    project
+        .write("src/guard.ts", "import { limit } from './limits';")
+        .write("src/limits.ts", "export const limit = 1;")
+        .write("src/app.ts", "export const port = 1;")
+        .script("dist/guard.js", GUARD)
+        .commit();
+    check(project.write("src/app.ts", "export const port = 2;"), &[]);
+    project.write("src/limits.ts", "export const limit = 2;");
+    not_compared(&project, "the change to src/limits.ts");
+}
+
+#[test]
+fn an_absolute_path_is_not_compared_when_what_its_script_loads_changes() {
+    let project = wired("", "");
+    let hook = project.root.join("hooks/guard.sh");
+    project.handler("PreToolUse", "", command(hook.to_str().unwrap()));
+    project.script("hooks/guard.sh", ". \"$(dirname \"$0\")/../lib/rules.sh\"");
+    project.script("lib/rules.sh", GUARD).commit();
+    not_compared(
+        project.script("lib/rules.sh", DEAD),
+        "the change to lib/rules.sh",
+    );
+}
+
+#[test]
 fn another_version_of_a_package_that_a_hook_runs_is_not_compared() {
     let project = wired("@/node_modules/.bin/check", "link: [node_modules]");
     project.script("node_modules/guard/cli.sh", GUARD);

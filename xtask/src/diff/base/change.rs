@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::mirror::{Mirror, read_text};
 use crate::diff::revision::Revision;
+use crate::files::{self, has_ending};
+use crate::probe::is_prose;
 use crate::project::{CONFIG_FILES, Project};
-use crate::{files, probe};
 
 const COMPILED: [&str; 9] = ["c", "cc", "cpp", "cs", "go", "h", "rs", "swift", "zig"];
+const TRANSPILED: [&str; 4] = ["cts", "mts", "ts", "tsx"];
+const SCRIPTS: [&str; 8] = ["cjs", "jar", "js", "mjs", "py", "pyz", "sh", "wasm"];
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
 /// A shorter string is in too many files to show anything.
 const MIN_STRING_BYTES: usize = 6;
@@ -39,7 +42,7 @@ impl Change {
             let inner = own.strip_prefix(&base.root).ok();
             let has_moved =
                 !real.exists() && inner.is_some_and(|it| base.checkout.join(it).exists());
-            let is_code = !probe::is_prose(name) && !ours.iter().any(|it| own.starts_with(it));
+            let is_code = !is_prose(name) && !ours.iter().any(|it| own.starts_with(it));
             (is_code && !has_moved && !files::is_same(&real, &own)).then(|| Self {
                 name: name.clone(),
                 real,
@@ -49,6 +52,11 @@ impl Change {
         changes.collect()
     }
 
+    /// Whether it is in a language that is not run as it is written.
+    pub fn needs_building(&self) -> bool {
+        has_ending(&self.own, &COMPILED) || has_ending(&self.own, &TRANSPILED)
+    }
+
     /// Whether `output` seems to be built from this file: it has its name, is compiled as this must
     /// be, or holds its name or half of its strings.
     pub fn is_source_of(&self, output: &Output) -> bool {
@@ -56,16 +64,14 @@ impl Change {
             return false;
         };
         let is_hidden = stem.as_encoded_bytes().starts_with(b".");
-        let is_compiled = COMPILED
-            .iter()
-            .any(|it| self.own.extension() == Some(it.as_ref()));
-        if !is_hidden && output.path.file_stem() == Some(stem) || is_compiled && output.is_binary {
+        if !is_hidden && output.path.file_stem() == Some(stem)
+            || has_ending(&self.own, &COMPILED) && output.is_binary
+        {
             return true;
         }
         let name = self.own.file_name().unwrap_or_default().to_string_lossy();
-        let is_bundled = is_compiled || name.ends_with(".ts");
         output.is_program
-            && (is_bundled && output.text.contains(&format!("/{name}"))
+            && (self.needs_building() && output.text.contains(&format!("/{name}"))
                 || [&self.own, &self.real]
                     .iter()
                     .any(|it| holds_strings_of(&output.text, it)))
@@ -95,8 +101,7 @@ impl Output {
 
 /// Whether a file is code that can be run, and not data.
 pub fn is_program(path: &Path) -> bool {
-    let mut endings = ["cjs", "jar", "js", "mjs", "py", "pyz", "sh", "wasm"].into_iter();
-    files::is_executable(path) || endings.any(|it| path.extension() == Some(it.as_ref()))
+    files::is_executable(path) || has_ending(path, &SCRIPTS)
 }
 
 /// Whether half of a source's quoted strings are in the text, or of its lines if it quotes none.

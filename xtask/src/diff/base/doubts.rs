@@ -17,7 +17,7 @@ use super::twin::Twin;
 use crate::diff::kind::Kind;
 use crate::host::Loaded;
 use crate::outcome::Finding;
-use crate::probe::{Target, Tree};
+use crate::probe::{Target, Tree, Uses};
 use crate::project::{self, CONFIG_FILE, Config, git};
 use crate::{files, process};
 
@@ -56,9 +56,11 @@ pub fn find(
     changes: &[Change],
     head: &Config,
 ) -> Result<Vec<Finding>> {
-    let mut used = Used::by(twin, loaded)?;
+    let tree = Tree::of(&twin.project)?;
+    let mut used = Used::by(twin, &tree, loaded);
     let mut search = Search {
         twin,
+        tree,
         changes,
         doubts: IndexMap::new(),
     };
@@ -71,11 +73,11 @@ pub fn find(
 }
 
 impl Used {
-    fn by(twin: &Twin, loaded: &Loaded) -> Result<Self> {
-        let (tree, mut used) = (Tree::of(&twin.project)?, Self::default());
+    fn by(twin: &Twin, tree: &Tree, loaded: &Loaded) -> Self {
+        let mut used = Self::default();
         let mut texts = Vec::new();
         for handler in &loaded.wiring.handlers {
-            let uses = Target::uses_of(loaded, &tree, handler);
+            let uses = Target::uses_of(loaded, tree, handler);
             used.names.add(&handler.command);
             used.files
                 .extend(uses.files.iter().map(|it| twin.project.root.join(it)));
@@ -100,12 +102,13 @@ impl Used {
             used.names.add_script(&text);
             used.absolute.extend(twin.mirror.named_in(text.as_bytes()));
         }
-        Ok(used)
+        used
     }
 }
 
 struct Search<'a> {
     twin: &'a Twin,
+    tree: Tree,
     changes: &'a [Change],
     /// Each with the first changed file that is behind it.
     doubts: IndexMap<Doubt, PathBuf>,
@@ -114,6 +117,14 @@ struct Search<'a> {
 impl Search<'_> {
     fn add(&mut self, doubt: Doubt, change: &Change) {
         self.doubts.entry(doubt).or_insert(change.name.clone());
+    }
+
+    /// What a file of the base loads, and the sources that it is built from.
+    fn behind(&self, file: &Path) -> Vec<PathBuf> {
+        let root = &self.twin.project.root;
+        let script = file.strip_prefix(root).ok().map(Path::to_owned);
+        let uses = Uses::of(&self.tree, &[], script.as_slice());
+        uses.files.iter().map(|path| root.join(path)).collect()
     }
 
     /// Whether a loan is still as the working tree made it.
@@ -176,10 +187,16 @@ impl Search<'_> {
                     continue;
                 }
                 let output = Output::read(file);
+                let behind = if is_named {
+                    self.behind(file)
+                } else {
+                    Vec::new()
+                };
                 let mut changes = self.changes.iter();
                 let source = changes.find(|change| {
                     let is_near = package.is_some_and(|it| change.own.starts_with(it));
                     (is_named || is_near) && change.is_source_of(&output)
+                        || change.needs_building() && behind.contains(&change.own)
                 });
                 if let Some(change) = source {
                     let name = file.strip_prefix(&twin.project.root).unwrap_or(file);
@@ -201,7 +218,11 @@ impl Search<'_> {
                 (false, true) => top,
                 (_, false) => &path,
             };
-            if let Some(change) = self.changes.iter().find(|it| it.real.starts_with(reach)) {
+            let behind = self.behind(&self.twin.mirror.own(&path).unwrap_or_default());
+            let mut changes = self.changes.iter();
+            if let Some(change) =
+                changes.find(|it| it.real.starts_with(reach) || behind.contains(&it.own))
+            {
                 self.add(Doubt::AbsolutePath(spelled.clone()), change);
             }
         }
@@ -232,7 +253,7 @@ impl Doubt {
                     "the base ran the working tree's {}, which git does not hold",
                     path.display()
                 ),
-                format!("build it with `prepare` in {CONFIG_FILE}, so that each tree has its own"),
+                format!("have `prepare` in {CONFIG_FILE} build it, so that each tree has its own"),
             ),
             Self::Package(name) => (
                 format!(
