@@ -127,7 +127,7 @@ pub fn render(config: &Config) -> String {
     key(
         out,
         "hosts",
-        list(&config.hosts),
+        (!config.hosts.is_empty()).then(|| format!("[{}]", config.hosts.join(", "))),
         "The agents that this project has hooks for.",
     );
     key(
