@@ -34,6 +34,7 @@ pub struct Args {
     replay: ReplayArgs,
 }
 
+/// Writes the files that are not there yet, and says what to do next.
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let mut packs = args.packs.clone();

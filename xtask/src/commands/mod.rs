@@ -106,9 +106,10 @@ fn fail(error: &anyhow::Error, context: &Context) -> Exit {
 /// The other arguments, if the command is `capture`.
 fn capture_args(args: &[OsString]) -> Option<Vec<OsString>> {
     let cli = Cli::command();
-    let is_command = |arg: &OsString| arg == "help" || cli.find_subcommand(arg).is_some();
-    let follows_flag = |at: usize| at > 0 && args[at - 1] == "--project";
-    let at = (0..args.len()).find(|at| is_command(&args[*at]) && !follows_flag(*at))?;
+    let at = (0..args.len()).find(|&at| {
+        let is_command = args[at] == "help" || cli.find_subcommand(&args[at]).is_some();
+        is_command && (at == 0 || args[at - 1] != "--project")
+    })?;
     (args[at] == "capture").then(|| [&args[..at], &args[at + 1..]].concat())
 }
 

@@ -23,6 +23,7 @@ enum File {
     Config,
 }
 
+/// Prints the schema, whatever `--format` says.
 pub fn run(args: &Args, _: &Context) -> Result<Exit> {
     context::print_json(&match args.file {
         File::Scenario => schema::scenario_file(),

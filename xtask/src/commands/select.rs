@@ -9,6 +9,7 @@ use crate::project::Project;
 use crate::scenario::{Scenario, Suite};
 use crate::{files, text};
 
+// The filters and tags of a command. A doc comment here would become its help text.
 #[derive(clap::Args, Clone)]
 pub struct Selection {
     /// A scenario file or folder, or part of a scenario's id
@@ -20,6 +21,7 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Whether there is neither a filter nor a tag.
     pub fn is_everything(&self) -> bool {
         self.filters.is_empty() && self.tags.is_empty()
     }
@@ -117,6 +119,7 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// Reads `I/N`.
     pub fn parse(text: &str) -> Result<Self, &'static str> {
         let numbers = text
             .split_once('/')

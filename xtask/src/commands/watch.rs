@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 
@@ -20,7 +20,26 @@ use crate::world;
 const PAUSE: Duration = Duration::from_millis(250);
 const TICK: Duration = Duration::from_millis(25);
 
-type State = BTreeMap<PathBuf, (u32, u64, i64, i64)>;
+type State = BTreeMap<PathBuf, Stamp>;
+
+/// What shows that a file has changed.
+#[derive(PartialEq)]
+struct Stamp {
+    mode: u32,
+    size: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let meta = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        Some(Self {
+            mode: meta.mode(),
+            size: meta.size(),
+            modified: meta.modified().ok(),
+        })
+    }
+}
 
 /// Ends only when interrupted.
 pub fn run(context: &Context, once: impl Fn() -> Result<Exit>) -> Result<Exit> {
@@ -50,7 +69,7 @@ pub fn run(context: &Context, once: impl Fn() -> Result<Exit>) -> Result<Exit> {
 }
 
 /// While the config is broken, only the config is watched.
-fn state(context: &Context, root: &std::path::Path) -> State {
+fn state(context: &Context, root: &Path) -> State {
     let mut paths: Vec<PathBuf> = CONFIG_FILES.iter().map(|name| root.join(name)).collect();
     if let Ok(project) = context.project() {
         let copied = world::list(&project)
@@ -62,12 +81,8 @@ fn state(context: &Context, root: &std::path::Path) -> State {
             .flatten();
         paths.extend(scenarios.map(walkdir::DirEntry::into_path));
     }
-    let stamp = |path: PathBuf| {
-        let meta = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        Some((
-            path,
-            (meta.mode(), meta.size(), meta.mtime(), meta.mtime_nsec()),
-        ))
-    };
-    paths.into_iter().filter_map(stamp).collect()
+    let stamped = paths.into_iter().map(|path| (Stamp::of(&path), path));
+    stamped
+        .filter_map(|(stamp, path)| Some((path, stamp?)))
+        .collect()
 }

@@ -25,6 +25,7 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
+    /// Puts together what `lay_out` has made.
     pub(super) fn new(launcher: Launcher<'a>, scene: Scene, setup: Arc<dyn Setup>) -> Self {
         Self {
             launcher,
@@ -48,6 +49,7 @@ impl<'a> Stage<'a> {
         &self.launcher.env
     }
 
+    /// Its set-up, as features see it.
     pub(super) fn loaded(&self) -> Loaded {
         Loaded::new(self.setup.clone(), self.scene.clone())
     }

@@ -67,6 +67,7 @@ pub fn json(findings: &[Finding]) -> Value {
     json!({"version": super::json::VERSION, "findings": findings})
 }
 
+/// An entry for each finding, laid out like a compiler's error.
 pub fn human(findings: &[Finding]) -> String {
     let mut out = String::new();
     for finding in findings {

@@ -7,10 +7,15 @@ use similar::{ChangeTag, TextDiff};
 
 use crate::text;
 
+/// What fails the run.
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+/// What has held.
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+/// What is worth knowing, and fails nothing.
 pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
+/// A heading or a name.
 pub const BOLD: Style = Style::new().bold();
+/// A place or another aside.
 pub const DIM: Style = Style::new().dimmed();
 
 const LABEL_WIDTH: usize = 10;

@@ -49,6 +49,7 @@ pub struct Expect {
 }
 
 impl Expect {
+    /// Expects one of these verdicts, and nothing else.
     pub fn verdict(verdicts: impl Into<Vec<Verdict>>) -> Self {
         Self {
             verdict: Some(Verdicts(verdicts.into())),
@@ -56,6 +57,7 @@ impl Expect {
         }
     }
 
+    /// Refuses an `expect` that could not fail.
     pub(super) fn read(node: &Node) -> Result<Self, Error> {
         let expect = match node.value {
             Value::Map(_) => {

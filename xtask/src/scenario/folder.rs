@@ -26,9 +26,11 @@ pub fn load_folder(root: &Path, folder: &Path, vet: Vet<'_>) -> Result<Vec<Suite
     let mut suites = Vec::new();
     let mut stems: HashMap<String, String> = HashMap::new();
     let walk = walkdir::WalkDir::new(&top).follow_links(true).min_depth(1);
-    // Editors and archivers leave hidden companions such as `._a.yaml` and `.#a.yaml`.
-    let visible = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
-    for entry in walk.sort_by_file_name().into_iter().filter_entry(visible) {
+    for entry in walk
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_visible)
+    {
         let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
         if entry.file_type().is_dir() || !is_scenario_file(entry.path()) {
             continue;
@@ -51,4 +53,9 @@ pub fn load_folder(root: &Path, folder: &Path, vet: Vet<'_>) -> Result<Vec<Suite
         )?);
     }
     Ok(suites)
+}
+
+/// Editors and archivers leave hidden companions such as `._a.yaml` and `.#a.yaml`.
+fn is_visible(entry: &walkdir::DirEntry) -> bool {
+    !entry.file_name().to_string_lossy().starts_with('.')
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::call_keys::CallKeys;
 use super::{Expect, Verdicts, WorldSpec};
 
+/// The schema of a scenario file.
 pub fn scenario_file() -> Schema {
     of::<File>()
 }

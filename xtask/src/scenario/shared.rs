@@ -98,22 +98,27 @@ impl<V> Layered<V> {
         self.defaults = Shared(defaults.own.0.clone());
     }
 
+    /// Whether it has no entry in any layer.
     pub fn is_empty(&self) -> bool {
         self.own.is_empty() && self.defaults.is_empty()
     }
 
+    /// Whether any layer has the key.
     pub fn contains_key(&self, name: &str) -> bool {
         self.own.contains_key(name) || self.defaults.contains_key(name)
     }
 
+    /// Each key once, with the value that counts.
     pub fn iter(&self) -> <&Self as IntoIterator>::IntoIter {
         self.into_iter()
     }
 
+    /// Each key once.
     pub fn keys(&self) -> impl Iterator<Item = &String> {
         self.iter().map(|(name, _)| name)
     }
 
+    /// The values that count.
     pub fn values(&self) -> impl Iterator<Item = &V> {
         self.iter().map(|(_, value)| value)
     }

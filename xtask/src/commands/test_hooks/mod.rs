@@ -129,14 +129,18 @@ fn list(scenarios: &[&Scenario], context: &Context) -> Result<Exit> {
 
 /// A warning about scenarios that have neither an `expect` nor a snapshot to fail on.
 fn unchecked(scenarios: &[&Scenario], no_snapshots: bool) -> Option<String> {
-    let checks_nothing = |scenario: &&&Scenario| {
-        (no_snapshots || !scenario.world.has_snapshot())
-            && scenario.steps.iter().all(|step| step.expect.is_none())
-    };
-    let idle: Vec<_> = scenarios.iter().filter(checks_nothing).collect();
+    let idle: Vec<_> = scenarios
+        .iter()
+        .filter(|it| checks_nothing(it, no_snapshots))
+        .collect();
     let first = idle.first()?.id();
     Some(format!(
         "{} with no `expect` and no snapshot could fail only on a fault, such as {first}",
         text::count(idle.len(), "scenario")
     ))
+}
+
+fn checks_nothing(scenario: &Scenario, no_snapshots: bool) -> bool {
+    (no_snapshots || !scenario.world.has_snapshot())
+        && scenario.steps.iter().all(|step| step.expect.is_none())
 }
