@@ -14,7 +14,7 @@ use regex::Regex;
 use super::Exit;
 use super::context::{self, Context, ReplayArgs};
 use super::hosts::{Chosen, HostArgs};
-use crate::hosts::ALL;
+use crate::hosts::{ALL, DEFAULT};
 use crate::process::interrupt;
 use crate::project::Project;
 use crate::record::{self, Appended, Entry, Filter, Outcome, Recorder, Twin};
@@ -93,8 +93,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         true => vec![latest_session(&project, &args.hosts.choose(&project)?)?],
         false => args.logs.clone(),
     };
-    let mut recorder = Recorder::new(&project, filter(args));
-    let stats = context::read_logs(&paths, &mut |logged| recorder.add(logged))?;
+    let mut recorder = Recorder::new(&project, filter(args), &context::vet);
+    let mut stats = context::read_logs(&paths, &mut |logged| recorder.add(logged))?;
+    stats.unreplayable += recorder.refused;
     let mut warnings = stats.warnings();
     if recorder.timeless > 0 {
         let calls = text::count(recorder.timeless, "call");
@@ -136,6 +137,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         file: name.as_deref(),
         is_tested: (out.as_deref())
             .is_some_and(|path| path.starts_with(&folder) && scenario::is_scenario_file(path)),
+        hosts: &hosts_to_name(&appended.added, &project),
         appended: &appended,
         repeats,
         stats: &stats,
@@ -194,6 +196,18 @@ fn check_redaction(
     let calls = text::count(changed.len(), "call");
     Ok((!changed.is_empty())
         .then(|| format!("redaction changed the verdict of {calls}, marked \"Worth a look\"")))
+}
+
+/// The hosts that logged the entries, unless the project is tested under all of them anyway.
+fn hosts_to_name(entries: &[Entry], project: &Project) -> Vec<&'static str> {
+    let authors: BTreeSet<&str> = entries.iter().map(|entry| entry.author.name).collect();
+    let is_usual = authors
+        .iter()
+        .all(|name| match project.config.hosts.as_slice() {
+            [] => *name == DEFAULT.name(),
+            configured => configured.iter().any(|host| host == name),
+        });
+    authors.into_iter().filter(|_| !is_usual).collect()
 }
 
 /// None for stdout.

@@ -1,6 +1,6 @@
 //! A [`Draft`]: a logged call in neutral terms, before its paths are made portable.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::scenario::{Act, Call, Files};
 
@@ -48,6 +48,22 @@ impl Draft {
     pub fn own_tool(name: &str, input: &Value) -> Option<Self> {
         let (name, input) = (name.to_owned(), input.as_object()?.clone());
         (!name.is_empty()).then(|| Self::own(Call::new(Act::Tool { name, input })))
+    }
+
+    /// A search for `input.pattern`, by the scenario format's `word` for it. `folder` is the
+    /// host's key for where it looks.
+    pub fn search(word: &str, input: &Value, folder: &str) -> Option<Self> {
+        let mut neutral = json!({"pattern": input["pattern"].as_str()?});
+        if let Some(path) = input[folder].as_str().or(input[folder][0].as_str()) {
+            neutral["path"] = path.into();
+        }
+        let has_more =
+            input.as_object()?.len() > neutral.as_object()?.len() || !input[folder][1].is_null();
+        let mut draft = Self::from(Call::tool(word, neutral));
+        draft
+            .changes
+            .extend(has_more.then_some("only its pattern and one folder are kept"));
+        Some(draft)
     }
 
     /// A call of an MCP tool, by the name that scenarios give it under every host.

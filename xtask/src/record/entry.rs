@@ -166,6 +166,12 @@ fn title(call: &Call, world: &WorldSpec) -> String {
 /// What the call is about, without JSON around it.
 fn subject(call: &Call) -> String {
     match (&call.act, call.subject()) {
+        (Act::Tool { .. }, patch) if patch.starts_with("*** Begin Patch") => {
+            let files = patch
+                .lines()
+                .filter_map(|line| line.strip_prefix("*** ")?.split_once(": "));
+            files.map(|(_, path)| path).collect::<Vec<_>>().join(", ")
+        }
         (_, subject) if !subject.starts_with("{\"") && subject != "{}" => subject,
         (Act::Tool { input, .. }, _) => {
             let telling = TELLING_KEYS.iter().filter_map(|key| input.get(*key));

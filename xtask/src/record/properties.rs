@@ -12,17 +12,23 @@ use crate::project::Project;
 use crate::scenario::{self, Call};
 use crate::yaml::Source;
 
-const LOGS: [&str; 3] = [
+const LOGS: [&str; 9] = [
+    include_str!("../../tests/data/host-logs/codex/rollout-code-mode.jsonl"),
+    include_str!("../../tests/data/host-logs/codex/hook-input.jsonl"),
+    include_str!("../../tests/data/host-logs/copilot/events.jsonl"),
+    include_str!("../../tests/data/host-logs/copilot/hook-input-camel.jsonl"),
+    include_str!("../../tests/data/host-logs/gemini/session.jsonl"),
+    include_str!("../../tests/data/host-logs/gemini/hook-input.jsonl"),
     include_str!("../../tests/data/logs/transcript-user-rejects.jsonl"),
     include_str!("../../tests/data/logs/stream-json.jsonl"),
     include_str!("../../tests/data/logs/hook-stdin.jsonl"),
 ];
 
 #[rustfmt::skip]
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 24] = [
     "cwd", "gitBranch", "file_path", "path", "command", "old_string", "content", "prompt", "name",
     "tool_name", "hook_event_name", "agent_type", "subagent_type", "permission_mode", "timestamp",
-    "transcript_path", "input", "tool_input",
+    "transcript_path", "input", "tool_input", "args", "arguments", "toolName", "toolArgs", "old_str", "branch",
 ];
 
 #[rustfmt::skip]
@@ -67,7 +73,7 @@ fn swap(value: &mut Value, key: &str, new: &Value) {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 100,
+        cases: 150,
         rng_seed: RngSeed::Fixed(4),
         failure_persistence: None,
         ..Config::default()
@@ -87,9 +93,10 @@ proptest! {
         let (log, out) = (folder.path().join("log"), folder.path().join("a.yaml"));
         std::fs::write(&log, rows.iter().map(|row| format!("{row}\n")).collect::<String>()).unwrap();
         let project = Project::open(folder.path()).unwrap();
+        let formats: Vec<_> = hosts::ALL.iter().filter_map(|host| host.logs()).collect();
         let entries = || {
-            let mut recorder = Recorder::new(&project, Filter::default());
-            _ = logs::read(std::slice::from_ref(&log), &Vec::from_iter(hosts::DEFAULT.logs()), &|_| {}, &mut |call| recorder.add(call));
+            let mut recorder = Recorder::new(&project, Filter::default(), &vet);
+            _ = logs::read(std::slice::from_ref(&log), &formats, &|_| {}, &mut |call| recorder.add(call));
             recorder.into_entries()
         };
 

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use super::{Entry, Filter, Twin};
 use crate::logs::{self, Logged, Redactor};
 use crate::project::Project;
+use crate::scenario::Vet;
 use crate::yaml::MAX_FILE_BYTES;
 
 /// When a call was made, and how many were read before it.
@@ -17,6 +18,8 @@ type Position = (Timestamp, usize);
 pub struct Recorder<'a> {
     project: &'a Project,
     filter: Filter,
+    /// What a scenario file must pass to be loaded.
+    vet: Vet<'a>,
     redactor: Redactor,
     entries: BTreeMap<Position, Entry>,
     positions: HashMap<u64, Position>,
@@ -26,14 +29,17 @@ pub struct Recorder<'a> {
     pub repeats: usize,
     /// Calls that a filter on time left out because their log gives no time.
     pub timeless: usize,
+    /// Selected calls that would keep their file from loading.
+    pub refused: usize,
 }
 
 impl<'a> Recorder<'a> {
     /// A recorder that redacts by the project's config too.
-    pub fn new(project: &'a Project, filter: Filter) -> Self {
+    pub fn new(project: &'a Project, filter: Filter, vet: Vet<'a>) -> Self {
         Self {
             project,
             filter,
+            vet,
             redactor: Redactor::new(&project.config.redact),
             entries: BTreeMap::new(),
             positions: HashMap::new(),
@@ -41,6 +47,7 @@ impl<'a> Recorder<'a> {
             bytes: 0,
             repeats: 0,
             timeless: 0,
+            refused: 0,
         }
     }
 
@@ -49,6 +56,10 @@ impl<'a> Recorder<'a> {
         self.latest = (logged.time.unwrap_or(self.latest.0), self.latest.1 + 1);
         self.timeless += usize::from(logged.time.is_none() && self.filter.needs_time());
         if !self.filter.selects(&logged) {
+            return Ok(());
+        }
+        if (self.vet)(&logged.call).is_err() {
+            self.refused += 1;
             return Ok(());
         }
         logged.fit(&self.project.root);

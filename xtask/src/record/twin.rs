@@ -13,7 +13,7 @@ use crate::outcome::{Outcome, Verdict};
 use crate::replay::Replay;
 use crate::scenario::Scenario;
 
-/// A call that redaction has changed, before and after. It is never shown or stored.
+/// A call that redaction has changed, before and after. The first is never shown or stored.
 pub struct Twin {
     pub author: &'static Author,
     original: Scenario,
@@ -36,9 +36,9 @@ impl Twin {
         })
     }
 
-    /// Where the call was logged, as in "session.jsonl:12".
-    pub fn origin(&self) -> &str {
-        &self.redacted.name
+    /// The call without its secrets. Its name is where it was logged, as in "session.jsonl:12".
+    pub fn redacted(&self) -> &Scenario {
+        &self.redacted
     }
 }
 

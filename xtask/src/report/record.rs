@@ -18,6 +18,8 @@ pub struct Report<'a> {
     pub file: Option<&'a str>,
     /// Whether `test-hooks` will find the file.
     pub is_tested: bool,
+    /// The hosts that `test-hooks` must be told of, to play the calls where they were made.
+    pub hosts: &'a [&'static str],
     pub appended: &'a Appended,
     pub repeats: usize,
     pub stats: &'a Stats,
@@ -84,13 +86,16 @@ impl Report<'_> {
                 .as_deref()
                 .unwrap_or("nothing")
         );
-        let test = match self.is_tested {
+        let mut test = match self.is_tested {
             true => format!(
                 "hookproof test-hooks {}",
                 text::shell_word(&text::one_line(file))
             ),
             false => "hookproof test-hooks".into(),
         };
+        for host in self.hosts {
+            test += &format!(" --host {host}");
+        }
         if !self.is_tested {
             out +=
                 "Only .yaml and .yml files in the scenario folder are tested, so put it there.\n";

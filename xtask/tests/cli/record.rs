@@ -1,5 +1,6 @@
 //! `record`: logs in, scenarios out.
 
+mod hosts;
 mod layouts;
 mod redaction;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::load::{Codex, HOOKS_FILE};
 use crate::host::{Host, HostFiles, Scene, Setup};
 use crate::hosts::common::model::{Hooks, Model};
+use crate::logs::Format;
 
 const FILES: HostFiles = HostFiles {
     settings: HOOKS_FILE,
@@ -40,6 +41,10 @@ impl Host for CodexCli {
 
     fn starts_where_called(&self) -> bool {
         true
+    }
+
+    fn logs(&self) -> Option<&'static Format> {
+        Some(&super::logs::FORMAT)
     }
 
     fn log_folder(&self, home: &Path, _: &Path) -> Option<PathBuf> {

@@ -8,6 +8,7 @@ mod events;
 mod format;
 mod host;
 mod load;
+mod logs;
 mod model;
 mod output;
 mod payload;

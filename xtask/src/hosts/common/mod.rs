@@ -7,6 +7,7 @@
 pub mod confinement;
 pub mod diagnose;
 pub mod document;
+pub mod logged_patch;
 pub mod model;
 pub mod output;
 pub mod runs;

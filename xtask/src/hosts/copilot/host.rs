@@ -7,6 +7,7 @@ use super::load::{Copilot, HOOKS_FOLDER, SETTINGS};
 use super::tools::SCHEMAS;
 use crate::host::{Host, HostFiles, Scene, Setup};
 use crate::hosts::common::model::{Hooks, Model};
+use crate::logs::Format;
 
 const FILES: HostFiles = HostFiles {
     settings: ".github/hooks/hooks.json",
@@ -51,6 +52,10 @@ impl Host for CopilotCli {
 
     fn has_tool(&self, name: &str) -> bool {
         SCHEMAS.iter().any(|schema| schema.name == name)
+    }
+
+    fn logs(&self) -> Option<&'static Format> {
+        Some(&super::logs::FORMAT)
     }
 
     fn log_folder(&self, home: &Path, _: &Path) -> Option<PathBuf> {

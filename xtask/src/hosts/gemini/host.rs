@@ -7,6 +7,7 @@ use super::load::{Gemini, SETTINGS};
 use super::tools::SCHEMAS;
 use crate::host::{Host, HostFiles, Scene, Setup};
 use crate::hosts::common::model::{Hooks, Model};
+use crate::logs::Format;
 
 const FILES: HostFiles = HostFiles {
     settings: SETTINGS,
@@ -45,6 +46,10 @@ impl Host for GeminiCli {
 
     fn has_tool(&self, name: &str) -> bool {
         SCHEMAS.iter().any(|schema| schema.name == name)
+    }
+
+    fn logs(&self) -> Option<&'static Format> {
+        Some(&super::logs::FORMAT)
     }
 
     fn log_folder(&self, home: &Path, project: &Path) -> Option<PathBuf> {

@@ -8,6 +8,7 @@ mod environment;
 mod events;
 mod host;
 mod load;
+mod logs;
 mod model;
 mod output;
 mod payload;
