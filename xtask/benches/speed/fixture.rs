@@ -1,86 +1,97 @@
-//! A generated project, and the ways of running its cases. Every other case must be blocked.
+//! A generated project, and hookproof's run of it. Every other case must be blocked.
 
 use std::fs;
-use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Result, ensure};
-use serde_json::json;
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::measure::{Sample, run, timed};
+use crate::measure::{Sample, run};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_hookproof");
-const JOBS: usize = 2;
+/// How many cases every contender runs at once.
+pub const JOBS: usize = 2;
+/// The command in the project's settings.
+pub const HANDLER: &str = "\"$CLAUDE_PROJECT_DIR\"/guard.sh";
 const CASES_PER_FILE: usize = 100;
-const HANDLER: &str = "\"$CLAUDE_PROJECT_DIR\"/guard.sh";
+/// The suite is kept beside the project, so that the peers do not have to copy it.
+const CONFIG: &str = "scenarios: ../suite/scenarios\nsnapshots: ../suite/snapshots\n";
 
+/// Three lines that start no program, so that the runner's own cost shows.
 pub const SH_HOOK: &str =
     "#!/bin/sh\nread -r input\ncase $input in *--force*) echo refused >&2; exit 2;; esac\n";
+/// What most hooks look like.
 pub const JQ_HOOK: &str = "#!/bin/bash\ncommand=$(jq -r .tool_input.command)\nif [[ $command == *--force* ]]; then echo refused >&2; exit 2; fi\n";
 
-const BATS_SETUP: &str = r#"setup() {
-  cp -R "$TEMPLATE" "$BATS_TEST_TMPDIR/app" && cd "$BATS_TEST_TMPDIR/app"
-  git init -q && git add -A && git -c user.name=Dev -c user.email=dev@example.com commit -qm first
+/// One call, and what the hook must make of it.
+pub struct Case {
+    pub command: String,
+    pub exit: i32,
 }
-"#;
-const PYTEST_SETUP: &str = r#"import os, shutil, subprocess, pytest
 
-@pytest.mark.parametrize("payload, code", CASES)
-def test_case(tmp_path, payload, code):
-    app = shutil.copytree(os.environ["TEMPLATE"], tmp_path / "app")
-    for args in ("init -q", "add -A", "-c user.name=Dev -c user.email=dev@example.com commit -qm first"):
-        subprocess.run(["git", *args.split()], cwd=app, check=True)
-    done = subprocess.run("./guard.sh", shell=True, cwd=app, input=payload, text=True, capture_output=True)
-    assert done.returncode == code
-"#;
+impl Case {
+    pub fn number(index: usize) -> Self {
+        let (command, exit) = match index % 2 {
+            0 => (format!("git push --force origin main -o case={index}"), 2),
+            _ => (format!("git push origin topic-{index}"), 0),
+        };
+        Self { command, exit }
+    }
 
+    /// Just the fields that a test written by hand would give.
+    pub fn short_payload(&self) -> String {
+        let input = json!({"command": self.command});
+        json!({"hook_event_name": "PreToolUse", "cwd": "/", "tool_name": "Bash", "tool_input": input})
+            .to_string()
+    }
+
+    fn scenario(&self) -> String {
+        let verdict = if self.exit == 2 { "deny" } else { "pass" };
+        format!("  - bash: {}\n    expect: {verdict}\n", self.command)
+    }
+}
+
+/// A folder that holds the project in `app`, its scenarios in `suite`, and the work folder.
 pub struct Fixture {
     folder: TempDir,
     pub cases: usize,
 }
 
-/// A folder outside any git repository.
+/// A folder outside any git repository, and on a disk: `/tmp` may be in memory.
 pub fn scratch() -> Result<TempDir> {
-    Ok(tempfile::tempdir()?)
+    Ok(tempfile::tempdir_in("/var/tmp")?)
 }
 
-/// The command of a case, and the exit code that the hook must give.
-fn case(index: usize) -> (String, i32) {
-    match index % 2 {
-        0 => (format!("git push --force origin main -o case={index}"), 2),
-        _ => (format!("git push origin topic-{index}"), 0),
-    }
-}
-
-fn payload(index: usize) -> String {
-    json!({"hook_event_name": "PreToolUse", "cwd": "/", "tool_name": "Bash", "tool_input": {"command": case(index).0}}).to_string()
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
+/// Writes a file, with the folders above it.
+pub fn write(path: &Path, text: &str) -> Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     Ok(fs::write(path, text)?)
 }
 
 impl Fixture {
-    /// A project of `files` files of about 1 kB, with its snapshots already stored.
+    /// As [`Self::write_out`], after a first run that stores the snapshots.
     pub fn new(hook: &str, cases: usize, files: usize) -> Result<Self> {
+        let fixture = Self::write_out(hook, cases, files)?;
+        run(&mut fixture.command(&["test-hooks"]))?;
+        Ok(fixture)
+    }
+
+    /// A project of `files` files of about 1 kB.
+    pub fn write_out(hook: &str, cases: usize, files: usize) -> Result<Self> {
         let fixture = Self {
             folder: scratch()?,
             cases,
         };
-        let (app, suite) = (fixture.path("app"), fixture.path("suite"));
+        let app = fixture.path("app");
         write(&app.join("guard.sh"), hook)?;
         fs::set_permissions(app.join("guard.sh"), fs::Permissions::from_mode(0o755))?;
-        let settings = json!({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": HANDLER}]}]}});
+        let handler = json!({"type": "command", "command": HANDLER});
+        let settings = json!({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]}});
         write(&app.join(".claude/settings.json"), &settings.to_string())?;
-        // Kept beside the project, so that the peers do not have to copy them.
-        write(
-            &app.join("hookproof.yaml"),
-            "scenarios: ../suite/scenarios\nsnapshots: ../suite/snapshots\n",
-        )?;
+        write(&app.join("hookproof.yaml"), CONFIG)?;
         for file in 3..files {
             let text: String = (0..40)
                 .map(|line| format!("let value_{line} = {};\n", file * 7919 + line))
@@ -91,122 +102,42 @@ impl Fixture {
             )?;
         }
         for start in (0..cases).step_by(CASES_PER_FILE) {
-            let items = (start..start + CASES_PER_FILE)
-                .map(case)
-                .map(|(command, code)| {
-                    format!(
-                        "  - bash: {command}\n    expect: {}\n",
-                        if code == 2 { "deny" } else { "pass" }
-                    )
-                });
-            write(
-                &suite.join(format!("scenarios/{start}.yaml")),
-                &format!("scenarios:\n{}", items.collect::<String>()),
-            )?;
+            let items: String = (start..cases.min(start + CASES_PER_FILE))
+                .map(|index| Case::number(index).scenario())
+                .collect();
+            let file = fixture.path(&format!("suite/scenarios/{start}.yaml"));
+            write(&file, &format!("scenarios:\n{items}"))?;
         }
-        run(Command::new(BINARY).arg("test-hooks").current_dir(app))?;
         Ok(fixture)
     }
 
-    fn path(&self, name: &str) -> std::path::PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
-    pub fn hookproof(&self) -> Result<Sample> {
-        let args = [
-            "test-hooks",
-            "--ci",
-            "--sandbox",
-            "require",
-            "--jobs",
-            &JOBS.to_string(),
-        ];
-        run(Command::new(BINARY)
+    /// hookproof in the project, with the sandbox required.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command
             .args(args)
-            .current_dir(self.path("app")))
+            .args(["--sandbox", "require", "--jobs", &JOBS.to_string()])
+            .env("XDG_CACHE_HOME", self.folder.path())
+            .current_dir(self.path("app"));
+        command
     }
 
-    /// The floor: the handler's command, started through `sh` with no isolation at all.
-    pub fn bare(&self) -> Result<Sample> {
-        let (app, path) = (
-            self.path("app"),
-            std::env::var_os("PATH").unwrap_or_default(),
-        );
-        in_parallel(&|job| {
-            for index in (job..self.cases).step_by(JOBS) {
-                let mut command = Command::new("/bin/sh");
-                command
-                    .args(["-c", HANDLER])
-                    .current_dir(&app)
-                    .env_clear()
-                    .env("PATH", &path)
-                    .env("CLAUDE_PROJECT_DIR", &app);
-                let mut child = command
-                    .stdin(Stdio::piped())
-                    .stdout(Stdio::piped())
-                    .stderr(Stdio::piped())
-                    .spawn()?;
-                child
-                    .stdin
-                    .take()
-                    .map(|mut stdin| writeln!(stdin, "{}", payload(index)))
-                    .transpose()?;
-                ensure!(
-                    child.wait_with_output()?.status.code() == Some(case(index).1),
-                    "case {index} went wrong"
-                );
-            }
-            Ok(())
-        })
-    }
-
-    /// The first `count` cases under bats or pytest, each test making a repository of its own.
-    pub fn peer(&self, program: &str, count: usize) -> Result<Sample> {
-        in_parallel(&|job| {
-            let cases = (job..count)
-                .step_by(JOBS)
-                .map(|index| (index, payload(index), case(index).1));
-            let (name, text) = if program == "bats" {
-                let test = |(index, payload, code)| {
-                    format!(
-                        "@test \"{index}\" {{\n  run sh -c ./guard.sh <<< '{payload}'\n  [ $status = {code} ]\n}}\n"
-                    )
-                };
-                (
-                    format!("peer/{job}.bats"),
-                    format!("{BATS_SETUP}{}", cases.map(test).collect::<String>()),
-                )
-            } else {
-                let cases: Vec<_> = cases
-                    .map(|(_, payload, code)| json!([payload, code]))
-                    .collect();
-                (
-                    format!("peer/test_{job}.py"),
-                    format!("CASES = {}\n{PYTEST_SETUP}", json!(cases)),
-                )
-            };
-            write(&self.path(&name), &text)?;
-            let temp = scratch()?;
-            let mut command = Command::new(program);
-            command
-                .arg(name)
-                .current_dir(self.folder.path())
-                .env("TEMPLATE", self.path("app"))
-                .env("TMPDIR", temp.path());
-            run(&mut command).map(drop)
-        })
+    /// All the cases, each compared with its snapshot.
+    pub fn hookproof(&self) -> Result<Sample> {
+        run(&mut self.command(&["test-hooks", "--ci"]))
     }
 }
 
-fn in_parallel(job: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<Sample> {
-    timed(|| {
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..JOBS)
-                .map(|index| scope.spawn(move || job(index)))
-                .collect();
-            threads
-                .into_iter()
-                .try_for_each(|thread| thread.join().expect("a job panicked"))
-        })
-    })
+/// A whole payload, as hookproof gives it to a hook.
+pub fn whole_payload() -> Result<Value> {
+    let fixture = Fixture::write_out("#!/bin/sh\ncat > payload\nexit 2\n", 1, 3)?;
+    let args = ["test-hooks", "--no-snapshots", "--keep", "--format", "json"];
+    let report: Value = serde_json::from_slice(&fixture.command(&args).output()?.stdout)?;
+    let world = report["scenarios"][0]["kept"].as_str();
+    let payload = fs::read(Path::new(world.context("no world was kept")?).join("payload"))?;
+    Ok(serde_json::from_slice(&payload)?)
 }

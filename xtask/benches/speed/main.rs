@@ -1,81 +1,112 @@
 //! `cargo bench`: hookproof against spawning the same hook bare, and against bats and pytest.
 //!
 //! Every figure is a ratio of wall times taken in turns within this one run, with two jobs each.
-//! Arguments select rows by a part of their name.
+//! Arguments select parts by their names, as in `cargo bench --bench speed -- small jq`.
 
 mod fixture;
 mod measure;
+mod rivals;
+mod sizes;
 
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use fixture::{Fixture, JQ_HOOK, SH_HOOK};
 use measure::{Sample, in_turns, run};
+use rivals::{Peer, bare};
 
 const CASES: usize = 2000;
 /// How many cases the slow contenders run. Their time is compared per case.
 const FEW: usize = 200;
 const ROUNDS: usize = 5;
 
-type Part = fn() -> Result<()>;
+/// Some rows of the table.
+struct Part {
+    name: &'static str,
+    print: fn() -> Result<()>,
+}
+
+#[rustfmt::skip]
+const PARTS: [Part; 11] = [
+    Part { name: "small", print: small },
+    Part { name: "large", print: large },
+    Part { name: "many", print: many },
+    Part { name: "peers", print: peers },
+    Part { name: "jq", print: jq },
+    Part { name: "one", print: one },
+    Part { name: "guard", print: guard },
+    Part { name: "untested", print: sizes::untested },
+    Part { name: "defaults", print: sizes::defaults },
+    Part { name: "asset", print: sizes::asset },
+    Part { name: "second", print: sizes::second },
+];
 
 fn main() -> Result<()> {
-    let filters: Vec<String> = std::env::args()
-        .skip(1)
-        .filter(|arg| !arg.starts_with('-'))
-        .collect();
-    let parts: [(&str, Part); 7] = [
-        ("small", small),
-        ("large", large),
-        ("many", many),
-        ("peers", peers),
-        ("jq", jq),
-        ("one", one),
-        ("guard", guard),
-    ];
+    let mut chosen: Vec<String> = std::env::args().skip(1).collect();
+    chosen.retain(|arg| !arg.starts_with('-'));
+    let names = PARTS.map(|part| part.name);
+    if let Some(unknown) = chosen.iter().find(|it| !names.contains(&it.as_str())) {
+        bail!("no part is named {unknown}. They are: {}", names.join(", "));
+    }
     println!("| Work | Measured | Target |\n|---|---|---|");
-    for (name, part) in parts {
-        if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
-            part()?;
+    for part in PARTS {
+        if chosen.is_empty() || chosen.iter().any(|name| name == part.name) {
+            (part.print)()?;
         }
     }
     Ok(())
 }
 
-fn against_bare(work: &str, fixture: &Fixture, target: &str) -> Result<()> {
-    let [ours, bare] = in_turns(ROUNDS, [&|| fixture.hookproof(), &|| fixture.bare()])?;
+fn print_against_bare(work: &str, ours: Sample, bare: Sample, target: &str) {
     let (ratio, cpu) = (ours.seconds / bare.seconds, ours.cpu / bare.cpu);
     println!(
         "| {work} | {ratio:.2}x bare ({:.2} s; {cpu:.2}x in CPU time) | {target} |",
         ours.seconds
     );
+}
+
+fn against_bare(work: &str, fixture: &Fixture, target: &str) -> Result<()> {
+    let payload = fixture::whole_payload()?;
+    let [ours, bare] = in_turns(
+        3,
+        [&|| fixture.hookproof(), &|| bare(fixture, Some(&payload))],
+    )?;
+    print_against_bare(work, ours, bare, target);
     Ok(())
 }
 
+/// The shell's `read` makes a system call for each byte, so the payload's length counts here.
 fn small() -> Result<()> {
-    against_bare(
-        "2,000 scenarios, sh hook, 20 files",
-        &Fixture::new(SH_HOOK, CASES, 20)?,
-        "2x",
-    )
+    let (fixture, payload) = (Fixture::new(SH_HOOK, CASES, 20)?, fixture::whole_payload()?);
+    let [ours, whole, short] = in_turns(
+        ROUNDS,
+        [
+            &|| fixture.hookproof(),
+            &|| bare(&fixture, Some(&payload)),
+            &|| bare(&fixture, None),
+        ],
+    )?;
+    print_against_bare("2,000 scenarios, sh hook, 20 files", ours, whole, "1.3x");
+    print_against_bare(
+        "The same, where bare gets a short payload",
+        ours,
+        short,
+        "1.3x",
+    );
+    Ok(())
 }
 
 fn large() -> Result<()> {
-    against_bare(
-        "2,000 scenarios, sh hook, 5,000 files",
-        &Fixture::new(SH_HOOK, CASES, 5000)?,
-        "4x",
-    )
+    let fixture = Fixture::new(SH_HOOK, CASES, 5000)?;
+    against_bare("2,000 scenarios, sh hook, 5,000 files", &fixture, "4x")
 }
 
 fn many() -> Result<()> {
-    let (usual, tenfold) = (
-        Fixture::new(SH_HOOK, CASES, 20)?,
-        Fixture::new(SH_HOOK, CASES * 10, 20)?,
-    );
-    let [usual, tenfold] = in_turns(3, [&|| usual.hookproof(), &|| tenfold.hookproof()])?;
+    let usual = Fixture::new(SH_HOOK, CASES, 20)?;
+    let [usual] = in_turns(3, [&|| usual.hookproof()])?;
+    let tenfold = Fixture::new(SH_HOOK, CASES * 10, 20)?.hookproof()?;
     println!(
         "| 20,000 scenarios | {:.1}x the time of 2,000, in {:.0} MB | 11x, 200 MB |",
         tenfold.seconds / usual.seconds,
@@ -84,36 +115,34 @@ fn many() -> Result<()> {
     Ok(())
 }
 
-fn against_peers(work: &str, fixture: &Fixture, targets: [&str; 2]) -> Result<()> {
-    for (peer, target) in ["bats", "pytest"].into_iter().zip(targets) {
-        if Command::new(peer).arg("--version").output().is_err() {
-            println!("| {work}, against {peer} | not measured: {peer} is not on PATH | {target} |");
-            continue;
-        }
-        let [ours, theirs] = in_turns(3, [&|| fixture.hookproof(), &|| fixture.peer(peer, FEW)])?;
-        let ratio = (theirs.seconds / FEW as f64) / (ours.seconds / fixture.cases as f64);
-        println!("| {work}, against {peer} | {ratio:.1}x faster | {target} |");
+fn against_peer(work: &str, fixture: &Fixture, peer: Peer, target: &str) -> Result<()> {
+    let name = peer.program();
+    if which::which(name).is_err() {
+        println!("| {work}, against {name} | not measured: {name} is not on PATH | {target} |");
+        return Ok(());
     }
+    let [ours, theirs] = in_turns(3, [&|| fixture.hookproof(), &|| peer.run(fixture, FEW)])?;
+    let ratio = (theirs.seconds / FEW as f64) / (ours.seconds / fixture.cases as f64);
+    println!("| {work}, against {name} | {ratio:.1}x faster | {target} |");
     Ok(())
 }
 
 fn peers() -> Result<()> {
-    against_peers(
-        "sh hook",
-        &Fixture::new(SH_HOOK, CASES, 20)?,
-        ["25x", "10x"],
-    )
+    let fixture = Fixture::new(SH_HOOK, CASES, 20)?;
+    against_peer("sh hook", &fixture, Peer::Bats, "25x")?;
+    against_peer("sh hook", &fixture, Peer::Pytest, "10x")
 }
 
 fn jq() -> Result<()> {
     let fixture = Fixture::new(JQ_HOOK, FEW, 20)?;
     against_bare("200 scenarios, bash and jq hook", &fixture, "1.15x")?;
-    against_peers("bash and jq hook", &fixture, ["none", "none"])
+    against_peer("bash and jq hook", &fixture, Peer::Bats, "none")?;
+    against_peer("bash and jq hook", &fixture, Peer::Pytest, "none")
 }
 
 /// This repository, copied, with the guard already built in place of `prepare`.
 fn one() -> Result<()> {
-    let copy = fixture::scratch()?;
+    let (copy, cache) = (fixture::scratch()?, fixture::scratch()?);
     let listed = duct::cmd!("git", "ls-files")
         .dir(env!("CARGO_MANIFEST_DIR"))
         .read()?;
@@ -136,6 +165,7 @@ fn one() -> Result<()> {
         [&|| {
             run(Command::new(fixture::BINARY)
                 .args(["test-hooks", "--ci", id])
+                .env("XDG_CACHE_HOME", cache.path())
                 .current_dir(copy.path()))
         }],
     )?;
@@ -147,7 +177,7 @@ fn one() -> Result<()> {
 }
 
 fn guard() -> Result<()> {
-    let fixture = Fixture::new(
+    let fixture = Fixture::write_out(
         &format!(
             "#!/bin/sh\nexec {:?}\n",
             env!("CARGO_BIN_EXE_hookproof-guard")
@@ -155,8 +185,9 @@ fn guard() -> Result<()> {
         CASES,
         20,
     )?;
-    let trivial = Fixture::new(SH_HOOK, CASES, 20)?;
-    let [guard, sh]: [Sample; 2] = in_turns(3, [&|| fixture.bare(), &|| trivial.bare()])?;
+    let trivial = Fixture::write_out(SH_HOOK, CASES, 20)?;
+    let [guard, sh]: [Sample; 2] =
+        in_turns(3, [&|| bare(&fixture, None), &|| bare(&trivial, None)])?;
     let each = guard.cpu * 1000.0 / CASES as f64;
     println!(
         "| hookproof-guard, one call | {:.1}x the sh hook ({each:.1} ms of CPU, its shell included) | 5 ms |",

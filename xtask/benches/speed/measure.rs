@@ -1,15 +1,17 @@
 //! Wall time, CPU time and peak memory of child processes.
 
+use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
+/// What one piece of work took.
 #[derive(Debug, Clone, Copy)]
 pub struct Sample {
     pub seconds: f64,
     pub cpu: f64,
-    /// The peak of the largest process so far.
+    /// The peak resident size of the command, or of its largest child. Only [`run`] gives it.
     pub megabytes: f64,
 }
 
@@ -30,49 +32,68 @@ pub fn in_turns<const N: usize>(
     }))
 }
 
+/// Times work that this process does, with the children that it waits for.
 pub fn timed(work: impl FnOnce() -> Result<()>) -> Result<Sample> {
-    let cpu = || {
-        let all = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN]
-            .map(usage)
-            .map(|usage| [usage.ru_utime, usage.ru_stime]);
-        all.as_flattened()
-            .iter()
-            .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
-            .sum::<f64>()
-    };
-    let (started, before) = (Instant::now(), cpu());
+    let (started, before) = (Instant::now(), cpu_so_far());
     work()?;
-    let unit = if cfg!(target_os = "macos") { 1e6 } else { 1e3 };
     Ok(Sample {
         seconds: started.elapsed().as_secs_f64(),
-        cpu: cpu() - before,
-        megabytes: usage(libc::RUSAGE_CHILDREN).ru_maxrss as f64 / unit,
+        cpu: cpu_so_far() - before,
+        megabytes: 0.0,
     })
 }
 
 /// Fails unless the command succeeds, so that a broken run cannot look fast.
 pub fn run(command: &mut Command) -> Result<Sample> {
-    timed(|| {
-        let output = command
-            .env_remove("CI")
-            .env_remove("GITHUB_ACTIONS")
-            .stdin(Stdio::null())
-            .output()?;
-        let said = [output.stdout, output.stderr].concat();
-        ensure!(
-            output.status.success(),
-            "{command:?} failed: {}",
-            String::from_utf8_lossy(&said)
-        );
-        Ok(())
+    run_to(0, command)
+}
+
+/// Fails unless the command exits with this code.
+pub fn run_to(code: i32, command: &mut Command) -> Result<Sample> {
+    let mut output = tempfile::tempfile()?;
+    command
+        .env_remove("CI")
+        .env_remove("GITHUB_ACTIONS")
+        .stdin(Stdio::null())
+        .stdout(output.try_clone()?)
+        .stderr(output.try_clone()?);
+    let started = Instant::now();
+    let pid = command.spawn()?.id().cast_signed();
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and `wait4` only writes to it and to `status`.
+    let (waited, usage) = unsafe {
+        let mut usage = std::mem::zeroed();
+        (libc::wait4(pid, &mut status, 0, &mut usage), usage)
+    };
+    let seconds = started.elapsed().as_secs_f64();
+    let mut said = String::new();
+    output.rewind()?;
+    output.read_to_string(&mut said)?;
+    let has_code = waited == pid && libc::WIFEXITED(status) && libc::WEXITSTATUS(status) == code;
+    ensure!(has_code, "{command:?} did not exit {code}: {said}");
+    let unit = if cfg!(target_os = "macos") { 1e6 } else { 1e3 };
+    Ok(Sample {
+        seconds,
+        cpu: cpu_of(&usage),
+        megabytes: usage.ru_maxrss as f64 / unit,
     })
 }
 
-fn usage(who: libc::c_int) -> libc::rusage {
-    // SAFETY: all zeros is a valid `rusage`, and `getrusage` only writes to it.
-    unsafe {
-        let mut usage = std::mem::zeroed();
-        libc::getrusage(who, &mut usage);
-        usage
-    }
+fn cpu_so_far() -> f64 {
+    let usages = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].map(|who| {
+        // SAFETY: all zeros is a valid `rusage`, and `getrusage` only writes to it.
+        unsafe {
+            let mut usage = std::mem::zeroed();
+            libc::getrusage(who, &mut usage);
+            usage
+        }
+    });
+    usages.iter().map(cpu_of).sum()
+}
+
+fn cpu_of(usage: &libc::rusage) -> f64 {
+    let times = [usage.ru_utime, usage.ru_stime].into_iter();
+    times
+        .map(|it| it.tv_sec as f64 + it.tv_usec as f64 / 1e6)
+        .sum()
 }
