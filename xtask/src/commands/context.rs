@@ -1,14 +1,17 @@
 //! What every command shares: the global flags, output, and starting a replay.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::exit::say;
 use crate::host::Host;
 use crate::logs::{self, Logged, Stats};
 use crate::outcome::Advice;
@@ -103,7 +106,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a number of seconds above 0")
 }
 
-/// Starts a replay, and warns if its hooks cannot be confined.
+/// Starts a replay, and warns of what this machine cannot give it.
 pub fn start_replay(
     project: &Project,
     host: &'static dyn Host,
@@ -111,9 +114,9 @@ pub fn start_replay(
 ) -> Result<Replay> {
     let replay = Replay::start(project, host, options)?;
     replay
-        .sandbox_warning
+        .warnings
         .iter()
-        .for_each(|warning| warn(warning));
+        .for_each(|warning| warn_once(warning));
     Ok(replay)
 }
 
@@ -123,7 +126,11 @@ pub fn play(replay: &Replay, name: &str, scenarios: &[&Scenario]) -> Result<Vec<
     replay.run(scenarios, &|| bar.inc(1))
 }
 
+/// Loads the project's scenario files, and warns of any that is passed over for its name.
 pub fn load_suites(project: &Project) -> Result<Vec<Suite>> {
+    for advice in scenario::passed_over(&project.root, &project.config.scenarios) {
+        warn(&advice.to_string());
+    }
     scenario::load_folder(&project.root, &project.config.scenarios, &vet)
 }
 
@@ -173,7 +180,22 @@ pub fn ci_is_set() -> bool {
 }
 
 pub fn warn(message: &str) {
-    anstream::eprintln!("{} {}", paint(WARN, "warning:"), text::one_line(message));
+    say(&format!(
+        "{} {}",
+        paint(WARN, "warning:"),
+        text::one_line(message)
+    ));
+}
+
+/// For what stays true through all the replays that one command starts.
+fn warn_once(message: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN
+        .lock()
+        .is_ok_and(|mut given| given.insert(message.into()))
+    {
+        warn(message);
+    }
 }
 
 /// Writes results to stdout, without their colours where those are unwanted.

@@ -10,7 +10,8 @@ use std::thread::{self, JoinHandle};
 use anyhow::Result;
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::{Fence, Launch, OUTPUT_LIMIT, orphans, spawn};
+use super::orphans::Orphans;
+use super::{Fence, Launch, OUTPUT_LIMIT, spawn};
 
 /// A longer line arrives in pieces.
 const LINE_LIMIT: u64 = 64 << 20;
@@ -34,7 +35,7 @@ impl Dialogue {
         world: PathBuf,
         hear: impl Fn(Option<String>) + Send + 'static,
     ) -> Result<Self> {
-        orphans::adopt();
+        let orphans = Orphans::adopt();
         let pair = UnixStream::pair;
         let (stdin, stdout, stderr) = (pair()?, pair()?, pair()?);
         stdin.0.set_write_timeout(Some(launch.timeout))?;
@@ -51,7 +52,7 @@ impl Dialogue {
             _ = ready.send(Ok(()));
             _ = dropped.recv();
             let code = end(&handle, group);
-            orphans::end_adopted(&world, scoped);
+            orphans.end(&world, scoped);
             code
         })?;
         let mut dialogue = Self {

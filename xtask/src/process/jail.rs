@@ -10,8 +10,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, Result};
 
+use super::orphans::Orphans;
 use super::scratch::{Door, Request, SHM, Scratch};
-use super::{Finished, Launch, OwnFailure, Policy, Sandbox, Wiring, orphans, spawn};
+use super::{Finished, Launch, OwnFailure, Policy, Sandbox, Wiring, spawn};
 
 /// What came of programs that ran side by side.
 pub struct Batch {
@@ -45,7 +46,6 @@ pub struct Jail {
 impl Jail {
     /// Starts the thread, and waits until it is confined.
     pub fn start(enclosure: Enclosure) -> Result<Self> {
-        orphans::adopt();
         let (requests, inbox) = channel();
         let (outbox, answers) = channel();
         let (ready, confined) = channel();
@@ -83,6 +83,7 @@ struct Inmate {
     enclosure: Enclosure,
     scratch: Scratch,
     door: Option<Door>,
+    orphans: Orphans,
     /// Whether the thread can signal only its own descendants.
     scoped: bool,
 }
@@ -108,6 +109,7 @@ impl Inmate {
             enclosure,
             scratch,
             door,
+            orphans: Orphans::adopt(),
         })
     }
 
@@ -117,7 +119,7 @@ impl Inmate {
             (enclosure.sandbox).wrap(&enclosure.policy, &enclosure.read_only, launch);
         }
         let finished = spawn::run_all(launches, wiring, self.door.as_ref());
-        let daemons = orphans::end_adopted(&enclosure.world, self.scoped);
+        let daemons = self.orphans.end(&enclosure.world, self.scoped);
         Ok(Batch {
             finished: finished?,
             daemons,

@@ -1,46 +1,66 @@
 //! Ends processes that left their process group, as daemons do. This needs Linux's `/proc`.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{Read, Seek};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, test_kill_process, waitpid};
 
-/// Makes orphaned descendants children of this process, where they can be found.
-pub fn adopt() {
-    #[cfg(target_os = "linux")]
-    {
-        _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-    }
+/// The orphaned descendants of this process, which have become its children.
+pub struct Orphans {
+    /// Lists them whenever it is read from its start.
+    list: Option<File>,
 }
 
-/// Ends the adopted processes that came from `world`, and returns their command lines.
-///
-/// A `scoped` thread can signal only its own descendants, which identifies them exactly.
-pub fn end_adopted(world: &Path, scoped: bool) -> Vec<String> {
-    // The kernel hands orphans to the main thread.
-    let list = format!("/proc/self/task/{}/children", std::process::id());
-    let mut ended = Vec::new();
-    loop {
-        let children = fs::read_to_string(&list).unwrap_or_default();
-        let mut found = false;
-        for pid in children.split_whitespace().filter_map(parse_pid) {
-            let ours = match scoped {
-                true => test_kill_process(pid).is_ok(),
-                false => lives_in(pid, world),
-            };
-            if !ours {
-                continue;
-            }
-            let command = command_of(pid);
-            if kill_process(pid, Signal::KILL).is_ok() {
-                // Its own children are adopted once it is gone.
-                found |= waitpid(Some(pid), WaitOptions::empty()).is_ok();
-                ended.extend(command);
-            }
+impl Orphans {
+    /// Has the system hand orphans to this process, where they can be found.
+    pub fn adopt() -> Self {
+        #[cfg(target_os = "linux")]
+        {
+            _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         }
-        if !found {
-            return ended;
+        // The kernel hands them to the main thread.
+        let list = format!("/proc/self/task/{}/children", std::process::id());
+        Self {
+            list: File::open(list).ok(),
+        }
+    }
+
+    fn now(&self) -> Vec<Pid> {
+        let mut text = String::new();
+        if let Some(mut list) = self.list.as_ref() {
+            // Through `take`, no call asks for the file's size first.
+            _ = (list.rewind()).and_then(|()| list.take(u64::MAX).read_to_string(&mut text));
+        }
+        text.split_whitespace().filter_map(parse_pid).collect()
+    }
+
+    /// Ends those that came from `world`, and returns their command lines.
+    ///
+    /// A `scoped` thread can signal only its own descendants, which identifies them exactly.
+    pub fn end(&self, world: &Path, scoped: bool) -> Vec<String> {
+        let mut ended = Vec::new();
+        loop {
+            let mut found = false;
+            for pid in self.now() {
+                let ours = match scoped {
+                    true => test_kill_process(pid).is_ok(),
+                    false => lives_in(pid, world),
+                };
+                if !ours {
+                    continue;
+                }
+                let command = command_of(pid);
+                if kill_process(pid, Signal::KILL).is_ok() {
+                    // Its own children are adopted once it is gone.
+                    found |= waitpid(Some(pid), WaitOptions::empty()).is_ok();
+                    ended.extend(command);
+                }
+            }
+            if !found {
+                return ended;
+            }
         }
     }
 }

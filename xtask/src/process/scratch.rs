@@ -9,6 +9,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
 use crate::files;
@@ -97,12 +98,17 @@ impl Scratch {
     /// Removes what programs left. Call it from outside the jail, where nothing is mounted.
     pub fn empty(&self) -> io::Result<()> {
         for stand_in in &self.stand_ins {
+            // Any new entry would have changed the date that it was given below.
+            if fs::metadata(&stand_in.folder)?.modified()? == UNIX_EPOCH {
+                continue;
+            }
             for entry in fs::read_dir(&stand_in.folder)? {
                 let entry = entry?;
                 if !stand_in.mount_points.contains(&entry.file_name()) {
                     files::remove_all(&entry.path())?;
                 }
             }
+            fs::File::open(&stand_in.folder)?.set_modified(UNIX_EPOCH)?;
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
 use super::limits::Allowance;
 use super::scratch::Door;
-use super::{Ending, Finished, Launch, OUTPUT_LIMIT, OwnFailure, interrupt, pause};
+use super::{Ending, Env, Finished, Launch, OUTPUT_LIMIT, OwnFailure, interrupt, pause};
 use super::{Streams, Wait, Wiring};
 
 /// How long output is still read after exit, while a child holds a stream open.
@@ -101,16 +101,17 @@ pub(super) fn start_in_group(
     [stdin, stdout, stderr]: [OwnedFd; 3],
     door: Option<&Door>,
 ) -> io::Result<(duct::Handle, Pid)> {
-    let (door, cwd) = (door.cloned(), launch.cwd.clone());
+    let (door, cwd, env) = (door.cloned(), launch.cwd.clone(), launch.env);
     let command = duct::cmd(launch.program, launch.args)
         .dir(launch.cwd)
-        .full_env(launch.env)
+        // duct would copy every variable twice more.
+        .full_env(Env::new())
         .stdin_file(stdin)
         .stdout_file(stdout)
         .stderr_file(stderr)
         .unchecked()
         .before_spawn(move |command| {
-            command.process_group(0);
+            command.envs(&env).process_group(0);
             door.iter().try_for_each(|door| door.admit(command, &cwd))
         });
     let handle = {

@@ -35,7 +35,7 @@ pub struct Prepared {
     pub options: Options,
     pub sandbox: Sandbox,
     /// What this machine cannot give, or what may make results differ from real ones.
-    pub sandbox_warning: Vec<String>,
+    pub warnings: Vec<String>,
     pub(super) passed: PassedValues,
     pub(super) environment: Environment,
     pub(super) seed: Arc<Seed>,
@@ -68,7 +68,7 @@ impl Prepared {
             host,
             options,
             sandbox,
-            sandbox_warning: warnings.into_iter().flatten().collect(),
+            warnings: warnings.into_iter().flatten().collect(),
             run_dir,
         })
     }

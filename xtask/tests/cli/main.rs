@@ -22,6 +22,7 @@ mod guides;
 mod init;
 mod live;
 mod loading;
+mod outputs;
 mod payloads;
 mod record;
 mod released;
