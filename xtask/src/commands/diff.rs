@@ -1,13 +1,17 @@
-//! `hookproof diff`.
+//! `hookproof diff`: finds the base, makes both trees ready, compares them under each host, and reports.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, bail, ensure};
+use indicatif::ProgressBar;
 
-use super::Exit;
 use super::context::{self, Context, ReplayArgs};
-use super::hosts::{self, HostArgs, Turn};
-use crate::diff::{self, Base, Cases, Comparison, Control, History, Kind, Revision, Side};
+use super::exit::Exit;
+use super::hosts::{self, Chosen, HostArgs, Turn};
+use crate::diff::{
+    self, Base, Cases, Comparison, Control, History, Kind, Progress, Request, Revision,
+};
 use crate::outcome::Finding;
 use crate::process::interrupt;
 use crate::project::Project;
@@ -24,6 +28,9 @@ pub struct Args {
     /// Also replay the calls in these logs against both trees
     #[arg(long, value_name = "LOG", num_args = 1..)]
     history: Vec<PathBuf>,
+    /// Also fail on a change that is neither shown to be weaker nor known to be harmless
+    #[arg(long)]
+    strict: bool,
     /// Report what is weaker, but exit 0
     #[arg(long)]
     allow_weaker: bool,
@@ -39,62 +46,152 @@ pub struct Args {
     replay: ReplayArgs,
 }
 
+/// What the turns of all hosts share.
+struct Run<'a> {
+    args: &'a Args,
+    project: Project,
+    suites: Vec<Suite>,
+    revision: Revision,
+    changed: Vec<PathBuf>,
+    /// Checked out when a host first needs it.
+    base: Option<Base>,
+}
+
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
+    let suites = context::load_suites(&project)?;
     let chosen = args.hosts.choose(&project)?;
+    let revision = Revision::merge_base(&project.root, &args.base)?;
+    let changed = revision.changed_files()?;
+    let mut run = Run {
+        args,
+        project,
+        suites,
+        revision,
+        changed,
+        base: None,
+    };
     hosts::each(context, &chosen, |turn| {
-        run_under(turn, args, &project, context)
+        let comparison = run.compare(turn.host)?;
+        run.report(comparison, turn, context)
     })
 }
 
-fn run_under(turn: &mut Turn, args: &Args, project: &Project, context: &Context) -> Result<Exit> {
-    let suites = context::load_suites(project)?;
-    let revision = Revision::merge_base(&project.root, &args.base)?;
-    let commit = revision.commit.clone();
-    let (history, notes) = read_history(&args.history, project)?;
+impl Run<'_> {
+    fn compare(&mut self, host: Chosen) -> Result<Comparison> {
+        let (args, options) = (self.args, self.args.replay.options());
+        // If looking fails, the comparison itself says why.
+        let matters = diff::matters(&self.project, host, &self.suites, &self.changed, &options);
+        if args.history.is_empty() && matters.is_ok_and(|matters| !matters) {
+            return Ok(Comparison {
+                is_untouched: true,
+                ..Comparison::default()
+            });
+        }
+        let (history, notes) = read_history(&args.history, &self.project)?;
 
-    // The base goes first, so that whatever both `prepare`s write is left as the working tree's.
-    let played = play_base(args, turn.host, project, &suites, history, &revision);
-    interrupt::check()?;
-    let replay = context::start_replay(project, turn.host, args.replay.options())?;
-    let mut comparison = match played {
-        Ok(played) => compare(args, played, &replay)?,
-        Err(error) if args.allow_weaker => Comparison {
-            findings: vec![Finding {
-                cause: Some(format!("{error:#}")),
-                ..Kind::NotCompared.finding("the base cannot be run")
-            }],
+        // The base goes first, so that whatever both `prepare`s write is left as the working tree's.
+        let started = self.start_base(host);
+        interrupt::check()?;
+        let now = context::start_replay(&self.project, host, options)?;
+        let ((was, control), base) = match (started, &self.base) {
+            (Ok(started), Some(base)) => (started, base),
+            (started, _) => return self.without_base(started.err()),
+        };
+        let cases = Cases::gather(&base.suites, &self.suites, history, host.name());
+        let request = Request {
+            base: &args.base,
+            cases: &cases,
+            changed: &self.changed,
+            skips_fail: (args.ci || context::ci_is_set()) && !args.allow_skips,
+            progress: &Bars::default(),
+        };
+        let mut comparison = diff::compare(&was, &now, &request)?;
+        if let Some(control) = control {
+            let found = diff::compare(&was, &control.replay, &request)?;
+            comparison.probes.launches += found.probes.launches;
+            control.merge(found.findings, &mut comparison.findings);
+        }
+        comparison.findings.extend(base.gaps.iter().cloned());
+        Kind::sort(&mut comparison.findings);
+        comparison.notes.splice(0..0, base.notes.iter().cloned());
+        comparison.notes.extend(notes);
+        Ok(comparison)
+    }
+
+    fn start_base(&mut self, host: Chosen) -> Result<(Replay, Option<Control>)> {
+        let base = match &mut self.base {
+            Some(base) => base,
+            unopened => unopened.insert(Base::open(
+                &self.project,
+                &self.revision,
+                crate::hosts::ALL,
+                &context::vet,
+            )?),
+        };
+        let options = self.args.replay.options();
+        Ok((base.start(host, &options)?, base.control(host, &options)?))
+    }
+
+    /// What is left to say when the base cannot be run.
+    fn without_base(&self, error: Option<anyhow::Error>) -> Result<Comparison> {
+        let cause = error.map(|error| format!("{error:#}")).unwrap_or_default();
+        ensure!(
+            self.args.allow_weaker,
+            "the base ({} at {:.7}) cannot be run, so nothing was compared. If this change \
+             repairs it, pass --allow-weaker.\nIn the base: {cause}",
+            self.args.base,
+            self.revision.commit
+        );
+        let finding = Finding {
+            cause: Some(cause),
+            ..Kind::NotCompared.finding("the base cannot be run")
+        };
+        Ok(Comparison {
+            findings: vec![finding],
             ..Comparison::default()
-        },
-        Err(error) => bail!(
-            "the base ({} at {commit:.7}) cannot be run, so nothing was compared. If this change \
-             repairs it, pass --allow-weaker.\nIn the base: {error:#}",
-            args.base
-        ),
-    };
-    drop(replay);
-    comparison.notes.extend(notes);
+        })
+    }
 
-    let mut allowed = 0;
-    for finding in comparison.findings.iter_mut().filter(|_| args.allow_weaker) {
-        allowed += usize::from(std::mem::take(&mut finding.fails));
+    fn report(
+        &self,
+        mut comparison: Comparison,
+        turn: &mut Turn,
+        context: &Context,
+    ) -> Result<Exit> {
+        let mut allowed = 0;
+        for finding in &mut comparison.findings {
+            finding.fails |= self.args.strict && Kind::Unchecked.is_of(finding);
+            if self.args.allow_weaker {
+                allowed += usize::from(std::mem::take(&mut finding.fails));
+            }
+        }
+        let failed = comparison.findings.iter().any(|finding| finding.fails);
+        if comparison.is_empty && comparison.findings.is_empty() {
+            bail!(
+                "neither tree has a hook, a rule or a scenario for {}, so nothing was compared. \
+                 Check --project and --host, or run `hookproof init`",
+                turn.host.title()
+            );
+        }
+        let report = Report {
+            base: &self.args.base,
+            commit: &self.revision.commit,
+            comparison: &comparison,
+            allowed,
+        };
+        match context.is_json() {
+            true => turn.json = Some(report.json()),
+            false => context::print(&github::inert(report.human()))?,
+        }
+        github::publish_diff(&report, &self.project.root, context.is_json())?;
+        let none_played =
+            comparison.scenarios > 0 && comparison.compared == 0 && comparison.probes.calls == 0;
+        if none_played && !failed && allowed == 0 {
+            bail!("no scenario could be played in both trees, so nothing was compared");
+        }
+        Ok(Exit::failed_if(failed))
     }
-    let report = Report {
-        base: &args.base,
-        commit: &commit,
-        comparison: &comparison,
-        allowed,
-    };
-    match context.is_json() {
-        true => turn.json = Some(report.json()),
-        false => context::print(&github::inert(report.human()))?,
-    }
-    github::publish_diff(&report, &project.root, context.is_json())?;
-    let failed = comparison.findings.iter().any(|finding| finding.fails);
-    if comparison.compared == 0 && !failed && allowed == 0 {
-        bail!("no scenario could be played in both trees, so nothing was compared");
-    }
-    Ok(Exit::failed_if(failed))
 }
 
 /// The distinct logged calls, and notes on them.
@@ -114,54 +211,29 @@ fn read_history(logs: &[PathBuf], project: &Project) -> Result<(Vec<Scenario>, V
     Ok((history.scenarios, notes))
 }
 
-/// The base, and what it made of the cases.
-struct Played {
-    control: Option<Control>,
-    base: Base,
-    cases: Cases,
-    side: Side,
-}
+/// One progress bar after another.
+#[derive(Default)]
+struct Bars(Mutex<Option<ProgressBar>>);
 
-fn play_base(
-    args: &Args,
-    host: hosts::Chosen,
-    project: &Project,
-    suites: &[Suite],
-    history: Vec<Scenario>,
-    revision: &Revision,
-) -> Result<Played> {
-    let mut base = Base::open(project, revision, crate::hosts::ALL, &context::vet)?;
-    let cases = Cases::gather(&base.suites, suites, history);
-    let replay = base.start(host, &args.replay.options())?;
-    let side = play(&replay, &cases, "replaying on the base")?;
-    let control = base.control(host, &args.replay.options())?;
-    Ok(Played {
-        control,
-        base,
-        cases,
-        side,
-    })
-}
-
-fn compare(args: &Args, played: Played, now: &Replay) -> Result<Comparison> {
-    let (base, cases, was) = (played.base, &played.cases, &played.side);
-    if cases.all.is_empty() {
-        bail!("neither tree has any scenarios. Run `hookproof init` to write some");
+impl Progress for Bars {
+    fn begin(&self, what: &str, steps: usize) {
+        let mut bar = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        bar.take();
+        *bar = Some(context::progress(steps, what));
     }
-    let now = play(now, cases, "replaying on the working tree")?;
-    let skips_fail = (args.ci || context::ci_is_set()) && !args.allow_skips;
-    let mut comparison = diff::compare(cases, was, &now, skips_fail);
-    if let Some(control) = &played.control {
-        let now = play(&control.replay, cases, "replaying with the base's config")?;
-        let found = diff::compare(cases, was, &now, skips_fail).findings;
-        control.merge(found, &mut comparison.findings);
-    }
-    comparison.findings.splice(0..0, base.gaps);
-    comparison.notes.splice(0..0, base.notes);
-    Ok(comparison)
-}
 
-fn play(replay: &Replay, cases: &Cases, message: &str) -> Result<Side> {
-    let bar = context::progress(cases.all.len(), message);
-    Side::play(replay, cases, &|| bar.inc(1))
+    fn probe(&self, hook: &str, launches: usize) {
+        let what = format!("probing {}", text::one_line(hook));
+        self.begin(&what, launches);
+        // A job's log shows no bar, and probing may take a minute.
+        if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            eprintln!("{what}, with up to {launches} launches");
+        }
+    }
+
+    fn step(&self) {
+        if let Some(bar) = &*self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+            bar.inc(1);
+        }
+    }
 }

@@ -90,7 +90,8 @@ impl Probe {
 
     /// The same for two probes that make the same call in the same world.
     pub fn key(&self) -> u64 {
-        text::stable_hash(&format!("{:?}{:?}", self.call, self.world))
+        let world = Some(&self.world).filter(|world| **world != WorldSpec::default());
+        text::stable_hash(&format!("{:?}{world:?}", self.call))
     }
 
     /// How much there is to read in it. Each key of its world counts for several words.
@@ -264,6 +265,17 @@ impl Probe {
     }
 }
 
+/// The first of each list, then the second of each, and so on.
+pub fn in_turns(lists: Vec<Vec<Probe>>) -> Vec<Probe> {
+    let mut lists: Vec<_> = lists.into_iter().map(Vec::into_iter).collect();
+    let mut merged = Vec::new();
+    while lists.iter().any(|list| list.len() > 0) {
+        merged.extend(lists.iter_mut().filter_map(Iterator::next));
+    }
+    merged
+}
+
+/// Whether git takes the name for a branch, and no shell would mind it.
 pub fn is_branch_name(name: &str) -> bool {
     let is_plain = name
         .chars()

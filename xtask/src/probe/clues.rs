@@ -127,13 +127,6 @@ impl Clues {
     pub fn mentions(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.words.contains(*word))
     }
-
-    /// The texts of the samples of what is tested, but for the minor ones.
-    pub fn tested(&self) -> impl Iterator<Item = &str> {
-        let tested = self.all.iter().filter(|clue| clue.role == Role::Tested);
-        let major = tested.flat_map(|clue| &clue.samples).filter(|it| !it.minor);
-        major.map(|sample| sample.text.as_str())
-    }
 }
 
 /// The literal with its variables filled in, and its parts if it is a list in one string.

@@ -4,9 +4,9 @@
 //! Each shape is a frame, a [`Probe`] with a hole. [`Framer::frames`] lists them for one sample, the
 //! likeliest first.
 
-use indexmap::IndexMap;
+use std::collections::HashSet;
 
-use super::call::{self, Door, FILLER, HOLE, MCP, Probe};
+use super::call::{self, Door, FILLER, HOLE, MCP, Probe, in_turns};
 use super::joins::{Company, Joins};
 use super::target::Target;
 use super::{danger, programs};
@@ -93,7 +93,11 @@ impl<'a> Framer<'a> {
             lists.push(self.branches(sample, &own));
         }
         lists.push(self.answers(&own));
-        in_turns(lists, limit)
+        let (most, mut seen) = (limit.max(lists.len()), HashSet::new());
+        let distinct = in_turns(lists)
+            .into_iter()
+            .filter(|frame| seen.insert(frame.key()));
+        distinct.take(most).collect()
     }
 
     fn has(&self, door: Door) -> bool {
@@ -187,17 +191,6 @@ impl<'a> Framer<'a> {
     }
 }
 
-/// The first of each list, then the second of each, and so on, with no frame twice.
-fn in_turns(lists: Vec<Vec<Probe>>, limit: usize) -> Vec<Probe> {
-    let mut lists: Vec<_> = lists.into_iter().map(Vec::into_iter).collect();
-    let mut merged = IndexMap::new();
-    while merged.len() < limit && lists.iter().any(|list| list.len() > 0) {
-        let turn = lists.iter_mut().filter_map(Iterator::next);
-        merged.extend(turn.map(|frame| (frame.key(), frame)));
-    }
-    merged.into_values().collect()
-}
-
 /// The company with the hole in its place, as words of one line.
 fn line(company: &Company) -> String {
     let before = company.before.iter().map(|part| part.trim());
@@ -255,7 +248,7 @@ fn commands(door: &Probe, sample: &str, own: &[Company], guessed: &[Company]) ->
     ];
     let others = others.map(|lines| lines.into_iter().map(|line| door.with_text(line)).collect());
     let first = likely.into_iter().map(|line| door.with_text(line));
-    first.chain(in_turns(others.into(), usize::MAX)).collect()
+    first.chain(in_turns(others.into())).collect()
 }
 
 fn paths(door: &Probe, own: &[Company]) -> Vec<Probe> {
@@ -288,7 +281,7 @@ fn paths(door: &Probe, own: &[Company]) -> Vec<Probe> {
             .insert(format!("{HOLE}/x"), FileSpec::Text("old".into()));
     });
     together.push(existing);
-    in_turns(vec![alone, together], usize::MAX)
+    in_turns(vec![alone, together])
 }
 
 fn contents(door: &Probe, own: &[Company], guessed: &[Company]) -> Vec<Probe> {

@@ -33,7 +33,7 @@ mod target;
 mod uses;
 pub mod vary;
 
-pub use call::{Door, Probe};
+pub use call::{Door, Probe, in_turns};
 pub use player::{Answer, Halt, Player, Reply};
 pub use search::{Exploration, Rank, Search, explore};
 pub use target::Target;

@@ -11,7 +11,7 @@ use crate::outcome::Verdict;
 use crate::scenario::packs::{self, PACKS};
 use crate::scenario::{Act, Call, FileSpec, Scenario};
 
-/// A pack is played whole only if the handler objects to one of this many of its calls.
+/// A pack is played whole only if the handler objects to half of this many of its calls.
 const TASTE: usize = 8;
 
 /// The calls that each pack wants refused.
@@ -96,6 +96,10 @@ pub fn play(target: &Target<'_>, player: &mut Player<'_>) -> Result<()> {
             .filter_map(|probe| target.admit(probe))
             .collect::<Vec<_>>(),
     )?;
+    let harmless = target.harmless();
+    let refuses_all = harmless
+        .iter()
+        .all(|probe| player.reply(probe).is_some_and(Reply::objects));
     let mut relevant = Vec::new();
     for pack in packs()? {
         let pack: Vec<Probe> = pack
@@ -104,10 +108,8 @@ pub fn play(target: &Target<'_>, player: &mut Player<'_>) -> Result<()> {
             .collect();
         let taste = pack.iter().step_by(pack.len().div_ceil(TASTE).max(1));
         player.play(taste.clone())?;
-        if taste
-            .into_iter()
-            .any(|probe| player.reply(probe).is_some_and(Reply::objects))
-        {
+        let refused = taste.filter(|probe| player.reply(probe).is_some_and(Reply::objects));
+        if refused.count() >= TASTE / 2 && !refuses_all {
             relevant.extend(pack);
         }
     }

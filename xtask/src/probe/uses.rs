@@ -54,7 +54,6 @@ pub struct Tree {
     listed: BTreeSet<PathBuf>,
     /// The config's `prepare`, which names what a compiled hook is built from.
     prepare: String,
-    /// Whether the config brings in programs or packages that git does not hold.
     has_extras: bool,
 }
 
@@ -89,6 +88,11 @@ impl Tree {
         &self.listed
     }
 
+    /// Whether the config brings in programs or packages that git does not hold.
+    pub fn has_extras(&self) -> bool {
+        self.has_extras
+    }
+
     /// The file, if it is text of a size that can be read.
     pub fn read(&self, path: &Path) -> Option<Source> {
         let bytes = files::read_limited(&self.root.join(path), MAX_BYTES).ok()?;
@@ -121,6 +125,20 @@ impl Tree {
         let mut places = places.map(|path| files::normalize(&path));
         let found = places.clone().find(|path| self.root.join(path).is_file());
         found.or_else(|| places.find(|path| self.root.join(path).is_dir()))
+    }
+
+    /// The code of the package of this name, if it is installed as a link to one of the project's folders.
+    fn workspace_package(&self, name: &str) -> Vec<PathBuf> {
+        let installed = files::resolve(&self.root.join("node_modules").join(name));
+        let folder = installed
+            .strip_prefix(&self.root)
+            .ok()
+            .filter(|_| !name.starts_with('.'));
+        let code = folder
+            .into_iter()
+            .flat_map(|it| self.under(it))
+            .filter(|it| !is_prose(it));
+        code.take(MAX_FOLDER).cloned().collect()
     }
 
     /// The few files whose path ends in the name.
@@ -339,6 +357,14 @@ fn resolve(tree: &Tree, mention: &Mention, folder: &Path) -> Vec<PathBuf> {
         &ENDINGS[..1]
     };
     let mut name = mention.name.as_str();
+    let package = if mention.is_read && tree.has_extras {
+        tree.workspace_package(name)
+    } else {
+        Vec::new()
+    };
+    if !package.is_empty() {
+        return package;
+    }
     loop {
         let near = tree.nearest(name, folder, endings);
         if let Some(path) = near.filter(|path| !path.as_os_str().is_empty()) {

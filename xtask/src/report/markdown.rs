@@ -13,6 +13,8 @@ use crate::text;
 /// GitHub drops a summary over 1 MiB whole, so a table stops at a third of that.
 const MAX_TABLE_BYTES: usize = 300 << 10;
 const MAX_CELL_CHARS: usize = 500;
+/// How many failing findings the summary of `diff` starts with.
+const MAX_LEADING: usize = 10;
 
 /// The summary of `test-hooks`.
 pub fn run(run: &Run<'_>) -> String {
@@ -80,32 +82,85 @@ fn sides(failure: &Failure) -> (String, String) {
 }
 
 pub fn diff(report: &Report<'_>) -> String {
-    let mut out = format!("### hookproof diff\n\n{}\n\n", escape(&report.headline()));
+    let mut out = String::from("### hookproof diff\n\n");
+    let folded = report.folded();
+    let failing = folded
+        .iter()
+        .filter(|finding| finding.fails)
+        .take(MAX_LEADING);
+    for finding in failing.clone() {
+        let place = finding.file.as_ref().zip(finding.line);
+        let place = place.map(|(file, line)| format!(" ({})", escape(&format!("{file}:{line}"))));
+        _ = writeln!(
+            out,
+            "- {}{}",
+            sentence(&finding.message),
+            place.unwrap_or_default()
+        );
+    }
+    let gap = if failing.clone().count() > 0 {
+        "\n"
+    } else {
+        ""
+    };
+    _ = writeln!(out, "{gap}{}\n", escape(&report.headline()));
+    let pastes = failing
+        .filter_map(|it| it.paste.as_deref())
+        .filter(|it| it.len() < MAX_CELL_CHARS);
+    let pastes: String = pastes.collect();
     let (changes, others): (Vec<_>, Vec<_>) =
-        (report.folded().into_iter()).partition(|finding| finding.was.is_some());
-    let change = |finding: Finding| {
-        let verdicts = [finding.was, finding.now];
-        let [was, now] = verdicts.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
-        let whence = whence(&finding);
-        [finding.kind, finding.message, was, now, whence]
-    };
-    let rows = changes.into_iter().map(change).collect();
-    table(&mut out, ["Change", "Call", "Was", "Now", "Where"], rows);
-    let other = |finding: Finding| {
-        let (whence, cause) = (whence(&finding), finding.cause.unwrap_or_default());
-        [
-            finding.kind,
-            format!("{}\n{cause}", finding.message),
-            whence,
-        ]
-    };
-    let rows = others.into_iter().map(other).collect();
+        (folded.into_iter()).partition(|finding| finding.was.is_some());
+    let rows = changes.into_iter().map(change_row).collect();
+    table(&mut out, ["Change", "What", "Was", "Now", "Where"], rows);
+    let rows = others.into_iter().map(other_row).collect();
     table(&mut out, ["Finding", "What", "Where"], rows);
+    if !pastes.is_empty() {
+        out += "To keep these as tests, paste them under `scenarios:`\n\n";
+        // Nothing can close a block that is made by indenting.
+        text::printable(&pastes)
+            .lines()
+            .for_each(|line| _ = writeln!(out, "    {line}"));
+        out.push('\n');
+    }
     let notes = report.comparison.notes.iter().map(String::as_str);
     for remark in notes.chain(report.advice()) {
         _ = writeln!(out, "- {}", escape(remark));
     }
     out + "\n"
+}
+
+/// A finding's message, with what it quotes in backticks kept as code.
+fn sentence(message: &str) -> String {
+    let message = text::one_line(message);
+    let pieces: Vec<&str> = message.split('`').collect();
+    let mut quoted = pieces.iter().skip(1).step_by(2);
+    if pieces.len().is_multiple_of(2) || quoted.any(|it| it.is_empty()) || message.contains("``") {
+        return escape(&message);
+    }
+    let written = pieces
+        .iter()
+        .enumerate()
+        .map(|(index, piece)| match index % 2 {
+            0 => inert(piece),
+            _ => format!("`{piece}`"),
+        });
+    written.collect()
+}
+
+fn change_row(finding: Finding) -> [String; 5] {
+    let verdicts = [finding.was, finding.now];
+    let [was, now] = verdicts.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+    let whence = whence(&finding);
+    [finding.kind, finding.message, was, now, whence]
+}
+
+fn other_row(finding: Finding) -> [String; 3] {
+    let (whence, cause) = (whence(&finding), finding.cause.unwrap_or_default());
+    [
+        finding.kind,
+        format!("{}\n{cause}", finding.message),
+        whence,
+    ]
 }
 
 fn whence(finding: &Finding) -> String {
@@ -135,10 +190,15 @@ fn table<const N: usize>(out: &mut String, heads: [&str; N], rows: Vec<[String; 
     out.push('\n');
 }
 
-/// One line in which nothing starts a tag, a link, an emphasis, a formula or a cell.
+/// The text, short enough for a cell, and inert.
 fn escape(text: &str) -> String {
+    inert(&text::shorten(text.trim(), MAX_CELL_CHARS))
+}
+
+/// One line in which nothing starts a tag, a link, an emphasis, a formula or a cell.
+fn inert(text: &str) -> String {
     let mut escaped = String::new();
-    for c in text::printable(&text::shorten(text.trim(), MAX_CELL_CHARS)).chars() {
+    for c in text::printable(text).chars() {
         match c {
             '\n' => escaped += "<br>",
             '<' => escaped += "&lt;",

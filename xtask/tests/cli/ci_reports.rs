@@ -92,8 +92,8 @@ fn the_summary_of_diff_is_a_table_of_verdict_changes() {
         .scenarios("- {name: a, bash: ls | wc, expect: deny}");
     project.commit().hook("exit 0");
     let done = on_github(&project, &["diff", "main"]).code(1);
-    done.stdout(contains("::error file=scenarios/a.yaml,line=2,").and(contains("weakened")));
-    let row = "| weakened | Bash: ls &#124; wc   (on main) | deny | neutral | a::a<br>scenarios/a.yaml:2 |";
+    done.stdout(contains("::error file=guard.sh,line=2,").and(contains("weakened")));
+    let row = r"| weakened | \`ls &#124; wc\` was refused on main and now goes through | deny | neutral | a::a<br>guard.sh:2";
     assert!(project.read("../summary.md").contains(row));
 }
 

@@ -1,5 +1,7 @@
 //! `diff`: what a change does to the guards.
 
+mod gate;
+
 use std::fs;
 
 use predicates::prelude::*;
@@ -66,7 +68,7 @@ fn a_scenario_that_is_added_is_played_on_both_trees() {
     let project = on_a_branch();
     project.hook("grep -q -e --force -e sudo && exit 2; exit 0");
     project.scenarios(&format!("{SCENARIOS}\n- {{bash: sudo id, expect: deny}}"));
-    check(&project, 0, &["tightened"]);
+    check(&project, 0, &["unchecked", "tightened"]);
 }
 
 #[test]
@@ -182,7 +184,6 @@ fn history_shows_what_real_calls_would_now_come_to() {
     let guard = |pattern| format!("grep -q -e --force -e '{pattern}' && exit 2; exit 0");
     project.hook(&guard("rm -rf")).scenarios(SCENARIOS).commit();
     project.hook(&guard("git status"));
-    check(&project, 0, &[]);
 
     let log = repository("xtask/tests/data/logs/transcript.jsonl");
     let flags = ["--history", log.to_str().unwrap()];
