@@ -91,12 +91,10 @@ impl Base {
         }
         if borrows_config {
             plain.config = head.config.clone();
+        }
+        if borrows_config && head.root.join(&head.config.scenarios).exists() {
             notes
                 .push("the base has no scenarios, so only the working tree's were replayed".into());
-        } else if config != config_bytes(&head.root) {
-            notes.push(format!(
-                "{CONFIG_FILE} has changed, and each tree ran with its own: read that change too"
-            ));
         }
         let missing = export
             .missing
@@ -117,11 +115,6 @@ impl Base {
             borrows_config,
             folder,
         })
-    }
-
-    /// Its root and its config.
-    pub fn project(&self) -> &Project {
-        self.twin.as_ref().map_or(&self.plain, |twin| &twin.project)
     }
 
     /// Makes it ready to be played under a host. Its `prepare` runs the first time, which has to be

@@ -14,7 +14,7 @@ use indexmap::IndexSet;
 use super::mentions::{self, Mention};
 use super::programs;
 use super::scan::Syntax;
-use crate::files;
+use crate::files::{self, has_ending};
 use crate::project::Project;
 use crate::world::listing;
 
@@ -421,11 +421,6 @@ fn entries_of(tree: &Tree, program: &str) -> Vec<PathBuf> {
         entries.extend(code.filter(is_namesake).cloned());
     }
     entries
-}
-
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|end| endings.iter().any(|it| end == *it))
 }
 
 /// Whether the file is for people to read or look at.
