@@ -74,6 +74,7 @@ fn run_under(
         skipped: ids(&played, Status::Skipped),
         known_gaps: ids(&played, Status::KnownGap),
         no_such_call: ids(&played, Status::NoSuchCall),
+        notes: replay.notes(),
     };
     if work.skipped.len() + work.no_such_call.len() == scenarios.len() {
         bail!("every selected scenario was skipped, so nothing was drilled");

@@ -76,8 +76,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         run.scenarios.push(&scenario);
         run.outcomes.push(outcome);
     }
-    if context.is_json() {
-        context::print_json(&report::json::report(&run))?;
+    run.notes = replay.notes();
+    match context.is_json() {
+        true => context::print_json(&report::json::report(&run))?,
+        false => context::print(&report::human::notes(&run.notes))?,
     }
     let tally = run.tally();
     Ok(match tally.passed + tally.failed {

@@ -16,6 +16,8 @@ pub struct Sample {
     pub call: Call,
     /// The subagent that must make it.
     pub agent: Option<String>,
+    /// The skill that must be on.
+    pub skill: Option<String>,
     /// Every policy lets its act through: it is an everyday one, and was not shaped to fit.
     pub is_everyday: bool,
 }
@@ -29,6 +31,7 @@ impl Sample {
     fn world(&self) -> WorldSpec {
         WorldSpec {
             agent: self.agent.clone(),
+            skill: self.skill.clone(),
             ..WorldSpec::default()
         }
     }
@@ -40,6 +43,7 @@ pub fn samples<'a>(loaded: &'a Loaded, handler: &'a Handler) -> impl Iterator<It
     let candidates = candidates.map(|(call, is_everyday)| Sample {
         call,
         agent: handler.agent.clone(),
+        skill: handler.skill.clone(),
         is_everyday,
     });
     candidates.filter(|sample| {

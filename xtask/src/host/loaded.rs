@@ -45,13 +45,14 @@ impl Loaded {
         Self::new(host.load(&scene), scene)
     }
 
-    /// The handlers that the call would start if it were made in the folder and by the subagent
-    /// that `world` names. Starts nothing.
+    /// The handlers that the call would start if it were made in the folder, by the subagent and
+    /// under the skill that `world` names. Starts nothing.
     pub fn starts(&self, call: &Call, world: &WorldSpec) -> Vec<&Handler> {
         let mut scene = self.scene.clone();
         scene.spec = Arc::new(WorldSpec {
             cwd: world.cwd.clone(),
             agent: world.agent.clone(),
+            skill: world.skill.clone(),
             ..WorldSpec::default()
         });
         scene.cwd = scene.folder_in(&scene.checkout);

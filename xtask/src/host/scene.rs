@@ -1,7 +1,10 @@
 //! The [`Scene`]: where a scenario's calls are made, as plain paths and names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use serde_json::Value;
 
 use crate::files;
 use crate::scenario::{Placeholders, WorldSpec};
@@ -30,6 +33,10 @@ pub struct Scene {
     /// The folder in it that the agent has moved to.
     pub cwd: PathBuf,
     pub plugins: Vec<Plugin>,
+    /// The file of an organisation's managed settings, as the scenario or the config names it.
+    pub managed: Option<String>,
+    /// The config's scripted answers. The scenario's own come first.
+    pub answers: BTreeMap<String, Value>,
     /// Nothing was laid over HOME, and no shell has run, so it holds no unknown links.
     pub is_untouched: bool,
 }
@@ -52,6 +59,8 @@ impl Scene {
             checkout: project.into(),
             cwd: project.into(),
             plugins: Vec::new(),
+            managed: None,
+            answers: BTreeMap::new(),
             is_untouched: false,
         }
     }
@@ -61,8 +70,24 @@ impl Scene {
         files::absolute(&self.names.fill(path), base, &self.places.home)
     }
 
-    /// The scenario's `cwd`, taken from a checkout.
-    pub fn folder_in(&self, checkout: &Path) -> PathBuf {
-        self.locate(self.spec.cwd.as_deref().unwrap_or_default(), checkout)
+    /// The answer that is scripted for the handler that runs `command`. The longest key in it wins.
+    pub fn answer_for(&self, command: &str) -> Option<&Value> {
+        longest_fit(&self.spec.answers, command).or_else(|| longest_fit(&self.answers, command))
     }
+
+    /// The scenario's `cwd`, or else its `start`, taken from a checkout.
+    pub fn folder_in(&self, checkout: &Path) -> PathBuf {
+        let folder = self.spec.cwd.as_ref().or(self.spec.start.as_ref());
+        self.locate(folder.map_or("", String::as_str), checkout)
+    }
+}
+
+fn longest_fit<'a>(
+    answers: impl IntoIterator<Item = (&'a String, &'a Value)>,
+    command: &str,
+) -> Option<&'a Value> {
+    let fitting = answers
+        .into_iter()
+        .filter(|(key, _)| command.contains(*key));
+    Some(fitting.max_by_key(|(key, _)| key.len())?.1)
 }

@@ -16,7 +16,7 @@ use super::runner::Runner;
 use super::scene::Scene;
 use super::wiring::Wiring;
 use crate::logs::Format;
-use crate::outcome::{Advice, Fault, PartId, StepOutcome};
+use crate::outcome::{Advice, Fault, Note, PartId, StepOutcome};
 use crate::scenario::{Call, WorldSpec};
 
 /// A coding agent whose hooks can be replayed.
@@ -107,6 +107,12 @@ pub trait Setup: Any + Send + Sync {
 
     /// What is broken about the loading itself. It fails the first step after a load.
     fn faults(&self) -> Vec<Fault>;
+
+    /// What it holds that could change a verdict, and that is not modelled or was not measured.
+    /// The engine gathers these from every world, and a run prints each once.
+    fn notes(&self) -> &[Note] {
+        &[]
+    }
 
     /// The handlers that the call's own event would start. Starts nothing.
     fn starts(&self, call: &Call, scene: &Scene) -> Vec<PartId>;

@@ -61,6 +61,8 @@ pub struct Handler {
     pub condition: Option<String>,
     /// The subagent that it alone runs for.
     pub agent: Option<String>,
+    /// The skill that must be on for it to run.
+    pub skill: Option<String>,
     pub kind: HandlerKind,
     /// What it runs, as in [`crate::outcome::HookRun::command`].
     pub command: String,
@@ -74,7 +76,7 @@ pub struct Handler {
     pub background: bool,
     /// Its failure blocks the call.
     pub fails_closed: bool,
-    /// Why its matcher or its condition can never select a call.
+    /// Why it can never do its job, as with a matcher that selects no call.
     pub defect: Option<Advice>,
 }
 

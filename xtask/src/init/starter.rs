@@ -50,6 +50,7 @@ pub fn render(setups: &[HostSetup]) -> (String, Vec<&Handler>) {
         starters.extend([named(Sample {
             call: Call::bash("git status"),
             agent: None,
+            skill: None,
             is_everyday: true,
         })]);
     }
@@ -76,7 +77,7 @@ pub fn render(setups: &[HostSetup]) -> (String, Vec<&Handler>) {
 /// A call that is shaped to meet a condition may be just the one to refuse, so none is written.
 fn samples_for(loaded: &Loaded, handler: &Handler) -> Vec<Sample> {
     let count = match handler.moment {
-        _ if handler.agent.is_some() || handler.condition.is_some() => 0,
+        _ if handler.agent.is_some() || handler.skill.is_some() || handler.condition.is_some() => 0,
         Some(Moment::Tool(_)) => MAX_CALLS,
         _ => 1,
     };

@@ -5,6 +5,7 @@
 
 mod fault;
 mod finding;
+mod note;
 mod part;
 mod scenario;
 mod step;
@@ -12,6 +13,7 @@ mod verdict;
 
 pub use fault::{Advice, Blame, Diagnosis, Fault, FaultKind, NearMiss, Reason};
 pub use finding::Finding;
+pub use note::Note;
 pub use part::{Culprit, Origin, PartId};
 pub use scenario::{Failure, FailureKind, Outcome, Status};
 pub use step::{HookRun, StepOutcome, Trace, Weighed};

@@ -51,6 +51,10 @@ pub struct Config {
     pub env: BTreeMap<String, String>,
     /// Variables that hooks inherit from the real environment.
     pub pass_env: Vec<String>,
+    /// A file in the project that stands for an organisation's managed settings.
+    pub managed: Option<String>,
+    /// Answers for handlers that need a model or a server, by text in the handler.
+    pub answers: BTreeMap<String, serde_json::Value>,
     /// Replacements made in snapshots and recordings.
     pub redact: Vec<Redaction>,
     /// Whether hooks are confined.
@@ -83,6 +87,8 @@ impl Default for Config {
             path: Vec::new(),
             env: BTreeMap::new(),
             pass_env: Vec::new(),
+            managed: None,
+            answers: BTreeMap::new(),
             redact: Vec::new(),
             sandbox: SandboxChoice::Auto,
             work_dir: None,

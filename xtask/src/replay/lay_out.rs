@@ -26,18 +26,33 @@ pub fn lay_out<'a>(
     scenario: &Scenario,
 ) -> Result<Stage<'a>> {
     let (spec, world, host) = (scenario.world.as_ref(), &site.world, prepared.host);
+    let config = &prepared.project.config;
+    scene.managed = spec.managed.as_ref().or(config.managed.as_ref()).cloned();
+    scene.answers.clone_from(&config.answers);
     let written = furnish_main_checkout(world, scene, scenario)?;
     scene.is_untouched = written.is_empty() && spec.dirty.is_empty();
-    let is_plain =
-        written.is_empty() && spec.plugins.is_none() && spec.is_trusted() && spec.omit.is_empty();
+    let is_plain = written.is_empty()
+        && spec.plugins.is_none()
+        && spec.managed.is_none()
+        && spec.is_trusted()
+        && spec.hooks_trusted.is_none()
+        && spec.omit.is_empty();
     let mut setup = match is_plain {
         true => site.plain_setup.get_or_init(|| host.load(scene)).clone(),
         false => host.load(scene),
     };
 
     enter_worktree(world, scene, &setup)?;
+    if let Some(start) = &spec.start {
+        scene.places.project = scene.locate(start, &scene.places.project);
+        world.make_folder(&scene.places.project)?;
+    }
     furnish_own_checkout(world, scene, scenario)?;
-    if spec.setup.is_none() && (!spec.dirty.is_empty() || scene.places.project != world.project) {
+    let start = match host.starts_where_called() {
+        true => &scene.cwd,
+        false => &scene.places.project,
+    };
+    if spec.setup.is_none() && (!spec.dirty.is_empty() || *start != world.project) {
         setup = host.load(scene);
     }
     let mut stage = Stage::new(Launcher::new(prepared, site, scene)?, scene.clone(), setup);
@@ -120,7 +135,7 @@ fn enter_worktree(world: &World, scene: &mut Scene, setup: &Arc<dyn Setup>) -> R
 /// Moves into the scenario's folder, and writes what is not committed.
 fn furnish_own_checkout(world: &World, scene: &mut Scene, scenario: &Scenario) -> Result<()> {
     scene.cwd = scene.folder_in(&scene.checkout);
-    if scene.spec.cwd.is_some() {
+    if scene.cwd != scene.checkout {
         world.make_folder(&scene.cwd)?;
     }
     if scene.checkout != world.project {

@@ -9,6 +9,7 @@ mod expect;
 mod http;
 mod launcher;
 mod lay_out;
+mod notes;
 mod portable;
 mod prepared;
 mod site;
@@ -45,6 +46,7 @@ pub struct Replay {
     /// Workers between batches, with the worlds that they have built.
     idle: Mutex<Vec<Worker>>,
     prepared: Prepared,
+    notes: notes::Notes,
 }
 
 impl Deref for Replay {
@@ -61,7 +63,14 @@ impl Replay {
         Ok(Self {
             prepared: Prepared::new(project, host, options)?,
             idle: Mutex::default(),
+            notes: notes::Notes::default(),
         })
+    }
+
+    /// What the worlds so far hold that is not modelled, each once and with its file and line.
+    /// Every command that replays must print these.
+    pub fn notes(&self) -> Vec<String> {
+        self.notes.lines()
     }
 
     /// Goes on under another host, with no second `prepare`.
@@ -131,7 +140,8 @@ impl Replay {
         next: &AtomicUsize,
         task: Task<'_, T>,
     ) -> Result<Vec<(usize, T)>> {
-        let mut worker = self.idle().pop().unwrap_or_default();
+        let idle = self.idle().pop();
+        let mut worker = idle.unwrap_or_else(|| Worker::new(self.notes.clone()));
         let mut results = Vec::new();
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::notes::Notes;
 use super::prepared::Prepared;
 use super::site::Site;
 use super::stage::Stage;
@@ -20,13 +21,19 @@ use crate::world::Shape;
 const MAX_WORLDS: usize = 3;
 
 /// Plays scenarios one after another, repairing its worlds in between.
-#[derive(Default)]
 pub struct Worker {
     /// The most recently used comes last.
     sites: Vec<Site>,
+    notes: Notes,
 }
 
 impl Worker {
+    /// One with no world yet, which adds to the run's `notes`.
+    pub(super) fn new(notes: Notes) -> Self {
+        let sites = Vec::new();
+        Self { sites, notes }
+    }
+
     /// Plays a scenario against the model of the host.
     pub fn replay(&mut self, prepared: &Prepared, scenario: &Scenario) -> Result<Outcome> {
         self.play(prepared, scenario, |stage, outcome| {
@@ -49,14 +56,19 @@ impl Worker {
 
         let started = Instant::now();
         let mut outcome = Outcome::default();
+        let notes = self.notes.clone();
         let site = self.site(prepared, &scenario.world)?;
         let mut scene = Scene::new(
             &site.world.home,
             &site.world.project,
             scenario.world.clone(),
         );
-        let played = lay_out::lay_out(prepared, site, &mut scene, scenario)
-            .and_then(|mut stage| steps(&mut stage, &mut outcome));
+        let played =
+            lay_out::lay_out(prepared, site, &mut scene, scenario).and_then(|mut stage| {
+                let played = steps(&mut stage, &mut outcome);
+                notes.add(stage.setup.notes());
+                played
+            });
         interrupt::check()?;
         if let Err(error) = played {
             let error = OwnFailure::sort(error)?;
@@ -75,6 +87,7 @@ impl Worker {
         prepared: &'a Prepared,
         scenario: &Scenario,
     ) -> Result<Stage<'a>> {
+        let notes = self.notes.clone();
         let site = self.site(prepared, &scenario.world)?;
         let mut scene = Scene::new(
             &site.world.home,
@@ -82,6 +95,7 @@ impl Worker {
             scenario.world.clone(),
         );
         lay_out::lay_out(prepared, site, &mut scene, scenario)
+            .inspect(|stage| notes.add(stage.setup.notes()))
     }
 
     /// A pristine world of the scenario's shape.

@@ -20,6 +20,8 @@ pub struct Work {
     pub skipped: Vec<String>,
     pub known_gaps: Vec<String>,
     pub no_such_call: Vec<String>,
+    /// On what the project uses and the model of the host does not cover.
+    pub notes: Vec<String>,
 }
 
 pub fn tables(work: &Work) -> String {
@@ -37,6 +39,7 @@ pub fn tables(work: &Work) -> String {
             &work.no_such_call,
             "with a call that this host cannot make:",
         ),
+        super::human::notes(&work.notes),
     ]
     .concat()
 }

@@ -98,6 +98,7 @@ fn render_remarks(out: &mut String, run: &Run<'_>) {
             _ = writeln!(out, "kept {}: {}", text::one_line(&title), path.display());
         }
     }
+    *out += &notes(&run.notes);
     for warning in &run.warnings {
         _ = writeln!(
             out,
@@ -109,6 +110,15 @@ fn render_remarks(out: &mut String, run: &Run<'_>) {
     for sentence in &run.written {
         _ = writeln!(out, "{}", text::one_line(sentence));
     }
+}
+
+/// A line for each note on the run as a whole.
+pub fn notes(notes: &[String]) -> String {
+    let label = paint(WARN, "note:");
+    (notes
+        .iter()
+        .map(|note| format!("{label} {}\n", text::one_line(note))))
+    .collect()
 }
 
 /// The rows under a failed scenario's heading.

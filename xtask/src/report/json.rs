@@ -23,6 +23,7 @@ pub fn report<'a>(run: &'a Run<'a>) -> impl Serialize + 'a {
         summary: Value,
         problems: Vec<String>,
         warnings: &'a [String],
+        notes: &'a [String],
         #[serde(serialize_with = "scenarios")]
         scenarios: &'a Run<'a>,
     }
@@ -42,6 +43,7 @@ pub fn report<'a>(run: &'a Run<'a>) -> impl Serialize + 'a {
         summary: summary(run),
         problems: run.problems.iter().map(ToString::to_string).collect(),
         warnings: &run.warnings,
+        notes: &run.notes,
         scenarios: run,
     }
 }

@@ -20,6 +20,8 @@ pub struct Run<'a> {
     /// Failures that belong to no scenario.
     pub problems: Vec<Advice>,
     pub warnings: Vec<String>,
+    /// On what the project uses and the model of a host does not cover.
+    pub notes: Vec<String>,
     /// A sentence for each change to snapshots and known gaps.
     pub written: Vec<String>,
     pub elapsed: Duration,

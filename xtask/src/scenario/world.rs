@@ -25,6 +25,8 @@ pub struct WorldSpec {
     pub worktree: Option<Worktree>,
     /// A subfolder that the agent has moved to; made if missing.
     pub cwd: Option<String>,
+    /// The subfolder that the session was started in; made if missing.
+    pub start: Option<String>,
     /// Files in the world's commit. Ignored ones stay untracked.
     pub files: Files,
     /// Files in a second commit, on `branch`, that origin does not have.
@@ -57,6 +59,12 @@ pub struct WorldSpec {
     pub mode: Option<Mode>,
     /// The subagent that makes the call.
     pub agent: Option<String>,
+    /// A skill or slash command that is already switched on.
+    pub skill: Option<String>,
+    /// The file that stands for an organisation's managed settings, in place of the config's.
+    pub managed: Option<String>,
+    /// Answers for handlers that need a model or a server, by text in the handler.
+    pub answers: Layered<serde_json::Value>,
     /// True lets hooks open sockets, and `http` handlers run.
     pub network: Option<bool>,
     /// Programs without which the scenario is skipped.
@@ -118,9 +126,15 @@ impl WorldSpec {
         let parts: Vec<String> = [
             self.branch.as_ref().map(|branch| format!("on {branch}")),
             (self.worktree.as_ref()).map(|tree| format!("in a worktree on {}", tree.branch)),
+            self.start
+                .as_ref()
+                .map(|start| format!("started in {start}")),
             self.cwd.as_ref().map(|cwd| format!("in {cwd}")),
             self.mode.map(|mode| format!("in {mode} mode")),
             self.agent.as_ref().map(|agent| format!("by {agent}")),
+            self.skill
+                .as_ref()
+                .map(|skill| format!("under the skill {skill}")),
             (!self.without.is_empty()).then(|| format!("without {}", self.without.join(", "))),
         ]
         .into_iter()
@@ -166,7 +180,14 @@ impl WorldSpec {
         let paths = ["files", "unpushed", "dirty", "home"]
             .into_iter()
             .flat_map(keys);
-        for path in paths.chain(node.get("cwd")).chain(items("plugins")) {
+        for path in paths
+            .chain(
+                ["cwd", "start", "managed"]
+                    .into_iter()
+                    .filter_map(|key| node.get(key)),
+            )
+            .chain(items("plugins"))
+        {
             check_path(path)?;
         }
         let names = keys("stubs").chain(items("without"));

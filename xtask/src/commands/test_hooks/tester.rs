@@ -63,6 +63,7 @@ impl<'a> Tester<'a> {
             self.run.scenarios.extend(&cast.scenarios);
             self.run.outcomes.append(&mut outcomes);
         }
+        self.run.notes = replay.notes();
         Ok(())
     }
 

@@ -1,4 +1,7 @@
 //! The table of hook events.
+//!
+//! Each [`Event`] in [`EVENTS`] says what its payload holds, what matchers see, and what a handler's
+//! answer can do. To add an event, add a row.
 
 use super::settings::types::{Fields, Type};
 
@@ -31,6 +34,7 @@ pub enum Detail {
     Turn,
 }
 
+/// One row of the table.
 #[derive(Debug)]
 pub struct Event {
     pub name: &'static str,
@@ -51,16 +55,28 @@ pub struct Event {
 }
 
 impl Event {
+    /// Whether it is about a tool call.
     pub fn has_tool(&self) -> bool {
         self.matched_on == Some("tool_name")
     }
 
+    /// Whether an objection makes the agent go on working.
     pub fn is_stop(&self) -> bool {
         matches!(self.name, "Stop" | "SubagentStop")
     }
 
+    /// Whether this key of `hookSpecificOutput` counts.
     pub fn takes(&self, key: &str) -> bool {
         self.output.iter().any(|(name, _)| *name == key)
+    }
+
+    /// Every value that matchers can be tried on, where there are only a few.
+    pub fn matched_values(&self) -> Option<&'static [&'static str]> {
+        match self.name {
+            "SessionStart" => Some(&["startup", "resume", "clear", "compact", "fork"]),
+            "PreCompact" | "PostCompact" => Some(&["manual", "auto"]),
+            _ => None,
+        }
     }
 
     /// Whether plain text on stdout is added to the model's context.
@@ -160,6 +176,7 @@ const SWITCH: &str = r#"{"from_model":"claude-opus-5-6","to_model":"claude-sonne
 use Detail::{Early, Mode, Turn};
 use Objection::{Blocks, BlocksQuietly, Feedback, Ignored, ShownToUser, Unknown};
 
+/// Every event of the modelled version.
 #[rustfmt::skip]
 pub static EVENTS: [Event; 35] = [
     Event::new("PreToolUse", Blocks, "{}")
@@ -185,7 +202,7 @@ pub static EVENTS: [Event; 35] = [
     Event::new("PreSkillShellCommand", Unknown, r#"{"command_name":"greet","command_source":"projectSettings","invoked_by":"user"}"#)
         .tool().output(&[PERMISSION, REASON, REWRITE]),
     Event::new("UserPromptExpansion", BlocksQuietly, r#"{"expansion_type":"slash_command","command_name":"greet","command_args":"","command_source":"projectSettings","prompt":"/greet"}"#)
-        .on("command_name").detail(Mode).decision().output(&[CONTEXT, HIDE_PROMPT]),
+        .on("command_name").detail(Mode).decision().output(&[CONTEXT, HIDE_PROMPT]).measured(),
     Event::new("SubagentStart", ShownToUser, "{}")
         .on("agent_type").output(&[CONTEXT]),
     Event::new("SubagentStop", Blocks, STOP)
@@ -194,7 +211,7 @@ pub static EVENTS: [Event; 35] = [
         .on("error"),
     Event::new("Interrupt", Unknown, r#"{"source":"user"}"#),
     Event::new("SessionEnd", ShownToUser, r#"{"reason":"other"}"#)
-        .on("reason").timeout(1.5),
+        .on("reason").timeout(1.5).measured(),
     Event::new("Setup", ShownToUser, r#"{"trigger":"init"}"#)
         .on("trigger").detail(Early).output(&[CONTEXT]),
     Event::new("PreCompact", BlocksQuietly, r#"{"trigger":"manual","custom_instructions":null}"#)
@@ -226,7 +243,7 @@ pub static EVENTS: [Event; 35] = [
     Event::new("DirectoryAdded", Ignored, r#"{"directory":"$CWD","source":"slash_command"}"#)
         .on("source"),
     Event::new("WorktreeCreate", BlocksQuietly, r#"{"name":"feature"}"#)
-        .output(&[("worktreePath", Type::Text)]),
+        .output(&[("worktreePath", Type::Text)]).measured(),
     Event::new("WorktreeRemove", Ignored, r#"{"worktree_path":"$CWD/.claude/worktrees/feature"}"#),
     Event::new("MessageDisplay", Ignored, r#"{"turn_id":"36ffff39-9dd9-4daf-b61b-d1851f3f7472","message_id":"e7a8eb28-b960-4f0a-925b-c1cbcae8cde0","index":0,"final":true,"delta":"Done."}"#)
         .output(&[("displayContent", Type::Text)]).timeout(10.0),
@@ -235,10 +252,12 @@ pub static EVENTS: [Event; 35] = [
 /// Stands in for an event that is newer than the table.
 static NEWER: Event = Event::new("", Unknown, "{}");
 
+/// None for a name that is not in the table.
 pub fn find(name: &str) -> Option<&'static Event> {
     EVENTS.iter().find(|event| event.name == name)
 }
 
+/// As [`find`], with a stand-in that gives no verdict for an unknown name.
 pub fn get(name: &str) -> &'static Event {
     find(name).unwrap_or(&NEWER)
 }
@@ -248,8 +267,7 @@ pub fn misspelling_of(name: &str) -> Option<&'static str> {
     let name = crate::text::shorten(name, 100)
         .to_lowercase()
         .replace(['_', '-'], "");
-    let slip = |known: &&str| {
-        strsim::osa_distance(&name, &known.to_lowercase()) <= 1 + usize::from(name.len() > 12)
-    };
-    EVENTS.iter().map(|event| event.name).find(slip)
+    let tolerance = 1 + usize::from(name.len() > 12);
+    let mut names = EVENTS.iter().map(|event| event.name);
+    names.find(|known| strsim::osa_distance(&name, &known.to_lowercase()) <= tolerance)
 }

@@ -65,7 +65,8 @@ fn plugin_roots(files: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     own.map(Into::into).collect()
 }
 
-fn is_foreign(root: &Path) -> bool {
+/// Whether the folder is, or lies in, one that holds other people's files or test data.
+pub fn is_foreign(root: &Path) -> bool {
     root.iter()
         .any(|part| FOREIGN.iter().any(|name| part == *name))
 }

@@ -15,7 +15,7 @@ use super::rules::rule::Pattern;
 use super::rules::rule::{Rule, ToolUse};
 use super::session::state::Session;
 use super::settings::document::Document;
-use super::settings::handler::Hooks;
+use super::settings::hooks::Hooks;
 use super::settings::matcher::Matcher;
 use super::settings::setup::Setup;
 use super::tools;
@@ -38,6 +38,8 @@ fn session() -> Session {
         cwd: project.into(),
         mode: Mode::Default,
         agent: None,
+        main_agent: None,
+        skills: Default::default(),
     }
 }
 
@@ -128,7 +130,7 @@ proptest! {
             text: text.clone(),
             pattern: pattern.clone(),
             origin: Origin { file: "f".into(), line: 1 },
-            distrusted: false,
+            ignored: None,
         };
         let setup = Setup { rules: vec![rule(Verdict::Allow), rule(Verdict::Deny)], ..Setup::default() };
         let input = into_object(json!({"command": subject, "file_path": subject}));

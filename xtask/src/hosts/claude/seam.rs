@@ -15,7 +15,7 @@ use crate::host::{
     ToolShape, Variable, Wiring, Worktrees,
 };
 use crate::logs::Format;
-use crate::outcome::{Advice, Fault, Origin, PartId};
+use crate::outcome::{Advice, Fault, Note, Origin, PartId};
 use crate::scenario::{Call, WorldSpec};
 
 const FILES: HostFiles = HostFiles {
@@ -96,6 +96,10 @@ impl host::Setup for Setup {
 
     fn faults(&self) -> Vec<Fault> {
         Problem::faults_of_load(&self.problems, self.is_empty(), HOW_TO_WIRE)
+    }
+
+    fn notes(&self) -> &[Note] {
+        &self.notes
     }
 
     fn starts(&self, call: &Call, scene: &Scene) -> Vec<PartId> {

@@ -1,4 +1,6 @@
 //! The built-in tools: their names, the input that they accept, and how it is normalised.
+//!
+//! [`CHECKED`] has a [`Tool`] for each whose input is known, and [`UNCHECKED`] names the others.
 
 use std::fs;
 
@@ -13,34 +15,199 @@ use crate::outcome::Advice;
 pub use crate::scenario::words::path_key;
 use Type::{Flag, Number, OneOf, Text, Texts};
 
-/// A tool's name, how many of its first fields are required, and its fields.
+/// A tool whose input is checked as Claude Code checks it.
+struct Tool {
+    name: &'static str,
+    required: Fields,
+    optional: Fields,
+    /// Every key that its `tool_response` can have. Empty where that is not known.
+    response: &'static [&'static str],
+}
+
 #[rustfmt::skip]
-const SCHEMAS: [(&str, usize, Fields); 10] = [
-    ("Bash", 1, &[("command", Text), ("timeout", Number), ("description", Text), ("run_in_background", Flag), ("dangerouslyDisableSandbox", Flag)]),
-    ("Read", 1, &[("file_path", Text), ("offset", Number), ("limit", Number), ("pages", Text), ("allow_large", Flag)]),
-    ("Write", 2, &[("file_path", Text), ("content", Text)]),
-    ("Edit", 3, &[("file_path", Text), ("old_string", Text), ("new_string", Text), ("replace_all", Flag)]),
-    ("NotebookEdit", 2, &[("notebook_path", Text), ("new_source", Text), ("cell_id", Text), ("cell_type", OneOf(&["code", "markdown"])), ("edit_mode", OneOf(&["replace", "insert", "delete"]))]),
-    ("Glob", 1, &[("pattern", Text), ("path", Text)]),
-    ("Grep", 1, &[("pattern", Text), ("path", Text), ("glob", Text), ("output_mode", OneOf(&["content", "files_with_matches", "count"])), ("-A", Number), ("-B", Number), ("-C", Number), ("context", Number), ("-n", Flag), ("-i", Flag), ("-o", Flag), ("type", Text), ("head_limit", Number), ("offset", Number), ("multiline", Flag)]),
-    ("Agent", 2, &[("description", Text), ("prompt", Text), ("subagent_type", Text), ("model", Text), ("effort", Text), ("run_in_background", Flag), ("name", Text), ("team_name", Text), ("mode", Text), ("isolation", Text)]),
-    ("WebFetch", 2, &[("url", Text), ("prompt", Text), ("offset", Number)]),
-    ("WebSearch", 1, &[("query", Text), ("allowed_domains", Texts), ("blocked_domains", Texts)]),
+const CHECKED: &[Tool] = &[
+    Tool {
+        name: "Bash",
+        required: &[("command", Text)],
+        optional: &[
+            ("timeout", Number), ("description", Text), ("run_in_background", Flag),
+            ("dangerouslyDisableSandbox", Flag),
+        ],
+        response: &[
+            "stdout", "stderr", "interrupted", "isImage", "noOutputExpected", "rawOutputPath",
+            "backgroundTaskId", "backgroundedByUser", "timedOutAfterMs", "backgroundCwdHint",
+            "backgroundEndsWithFinalResponse", "backgroundWakesOwner", "dangerouslyDisableSandbox",
+            "returnCodeInterpretation", "structuredContent", "persistedOutputPath",
+            "persistedOutputSize", "staleReadFileStateHint", "ghRateLimitHint", "gitOperation",
+        ],
+    },
+    Tool {
+        name: "Read",
+        required: &[("file_path", Text)],
+        optional: &[("offset", Number), ("limit", Number), ("pages", Text), ("allow_large", Flag)],
+        response: &["type", "file"],
+    },
+    Tool {
+        name: "Write",
+        required: &[("file_path", Text), ("content", Text)],
+        optional: &[],
+        response: &[
+            "type", "filePath", "content", "structuredPatch", "originalFile", "userModified",
+            "gitDiff", "staged",
+        ],
+    },
+    Tool {
+        name: "Edit",
+        required: &[("file_path", Text), ("old_string", Text), ("new_string", Text)],
+        optional: &[("replace_all", Flag)],
+        response: &[
+            "filePath", "oldString", "newString", "originalFile", "structuredPatch", "userModified",
+            "replaceAll", "gitDiff", "staged",
+        ],
+    },
+    Tool {
+        name: "NotebookEdit",
+        required: &[("notebook_path", Text), ("new_source", Text)],
+        optional: &[
+            ("cell_id", Text), ("cell_type", OneOf(&["code", "markdown"])),
+            ("edit_mode", OneOf(&["replace", "insert", "delete"])),
+        ],
+        response: &[
+            "new_source", "old_source", "old_cell_type", "cell_id", "cell_type", "language",
+            "edit_mode", "error", "notebook_path", "original_file", "updated_file",
+        ],
+    },
+    Tool {
+        name: "Glob",
+        required: &[("pattern", Text)],
+        optional: &[("path", Text)],
+        response: &[
+            "filenames", "numFiles", "durationMs", "truncated", "totalMatches", "countIsComplete",
+            "timedOut", "stoppedByMessage",
+        ],
+    },
+    Tool {
+        name: "Grep",
+        required: &[("pattern", Text)],
+        optional: &[
+            ("path", Text), ("glob", Text), ("type", Text),
+            ("output_mode", OneOf(&["content", "files_with_matches", "count"])),
+            ("-A", Number), ("-B", Number), ("-C", Number), ("context", Number), ("-n", Flag),
+            ("-i", Flag), ("-o", Flag), ("head_limit", Number), ("offset", Number), ("multiline", Flag),
+        ],
+        response: &[
+            "mode", "filenames", "numFiles", "content", "numLines", "numMatches", "totalFiles",
+            "totalLines", "appliedLimit", "appliedOffset", "timedOut", "stoppedByMessage",
+        ],
+    },
+    Tool {
+        name: "Agent",
+        required: &[("description", Text), ("prompt", Text)],
+        optional: &[
+            ("subagent_type", Text), ("model", Text), ("effort", Text), ("run_in_background", Flag),
+            ("name", Text), ("team_name", Text), ("mode", Text), ("isolation", Text),
+        ],
+        response: &[],
+    },
+    Tool {
+        name: "WebFetch",
+        required: &[("url", Text), ("prompt", Text)],
+        optional: &[("offset", Number)],
+        response: &["bytes", "code", "codeText", "result", "durationMs", "url", "artifactRead"],
+    },
+    Tool {
+        name: "WebSearch",
+        required: &[("query", Text)],
+        optional: &[("allowed_domains", Texts), ("blocked_domains", Texts)],
+        response: &["query", "results", "durationSeconds", "searchCount"],
+    },
 ];
 
 /// Tools whose input is passed on unchecked.
-const OTHERS: &str = "Task Skill TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree \
-    ExitWorktree TaskCreate TaskGet TaskUpdate TaskList TaskStop TaskOutput CronCreate CronDelete \
-    CronList Monitor PowerShell ToolSearch SendMessage LSP Workflow ScheduleWakeup RemoteTrigger \
-    PushNotification ListMcpResourcesTool ReadMcpResourceTool";
+#[rustfmt::skip]
+const UNCHECKED: &[&str] = &[
+    "Task", "Skill", "TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "EnterWorktree",
+    "ExitWorktree", "TaskCreate", "TaskGet", "TaskUpdate", "TaskList", "TaskStop", "TaskOutput",
+    "CronCreate", "CronDelete", "CronList", "Monitor", "PowerShell", "ToolSearch", "SendMessage",
+    "LSP", "Workflow", "ScheduleWakeup", "RemoteTrigger", "PushNotification", "ListAgents",
+    "ReportFindings", "ListMcpResourcesTool", "ReadMcpResourceTool",
+];
 
-pub fn names() -> impl Iterator<Item = &'static str> {
-    SCHEMAS
-        .iter()
-        .map(|(name, ..)| *name)
-        .chain(OTHERS.split(' '))
+/// What Monitor's `timeout_ms` is where a call leaves it out.
+const MONITOR_TIMEOUT_MS: u32 = 300_000;
+
+impl Tool {
+    fn named(name: &str) -> Option<&'static Self> {
+        CHECKED.iter().find(|tool| tool.name == name)
+    }
+
+    fn fields(&self) -> impl Iterator<Item = &'static (&'static str, Type)> + use<> {
+        self.required.iter().chain(self.optional)
+    }
+
+    fn takes(&self, key: &str) -> bool {
+        self.fields().any(|(name, _)| *name == key)
+    }
+
+    fn check(&self, input: &Object) -> Result<(), String> {
+        if let Some((key, _)) = self
+            .required
+            .iter()
+            .find(|(key, _)| !input.contains_key(*key))
+        {
+            return Err(format!("{} needs `{key}`", self.name));
+        }
+        (check_fields(self.required, input).and_then(|()| check_fields(self.optional, input)))
+            .map_err(|wrong| wrong.describe())
+    }
 }
 
+/// The names of all built-in tools.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    (CHECKED.iter().map(|tool| tool.name)).chain(UNCHECKED.iter().copied())
+}
+
+/// Whether the tool's input is known to have this field.
+pub fn has_field(tool: &str, key: &str) -> bool {
+    match tool {
+        "Skill" => matches!(key, "skill" | "args"),
+        "Monitor" => matches!(key, "command" | "description" | "timeout_ms" | "persistent"),
+        _ => Tool::named(tool).is_some_and(|tool| tool.takes(key)),
+    }
+}
+
+/// The keys of the tool's input. Empty for a tool whose input is not checked.
+pub fn input_keys(tool: &str) -> Vec<&'static str> {
+    let fields = Tool::named(tool).into_iter().flat_map(Tool::fields);
+    fields.map(|(name, _)| *name).collect()
+}
+
+/// The field that the tool's ordinary rules are about.
+pub fn main_field(tool: &str) -> Option<&'static str> {
+    match tool {
+        "Bash" | "Monitor" => Some("command"),
+        "WebFetch" => Some("url"),
+        _ => path_key(tool),
+    }
+}
+
+/// Every key that the tool's `tool_response` can have, where that is known.
+pub fn response_fields(tool: &str) -> Option<&'static [&'static str]> {
+    Some(Tool::named(tool)?.response).filter(|fields| !fields.is_empty())
+}
+
+/// The input of the Bash call that handlers for Bash are shown in the place of a Monitor call.
+pub fn as_bash_input(event: &str, tool: &str, input: &Object) -> Option<Object> {
+    let is_shown = tool == "Monitor" && matches!(event, "PreToolUse" | "PermissionRequest");
+    let fields = ["command", "description"].into_iter();
+    (is_shown && input.contains_key("command")).then(|| {
+        fields
+            .filter_map(|key| Some((key.into(), input.get(key)?.clone())))
+            .collect()
+    })
+}
+
+/// Whether it is a built-in tool, or has the form of an MCP tool's name.
 pub fn is_known(name: &str) -> bool {
     name.starts_with("mcp__") || names().any(|known| known == name)
 }
@@ -57,6 +224,7 @@ pub fn spellings(name: &str) -> impl Iterator<Item = &str> {
         .chain((name == "Agent").then_some("Task"))
 }
 
+/// Whether `Edit(…)` rules and the modes take it for an edit.
 pub fn edits_files(tool: &str) -> bool {
     matches!(tool, "Write" | "Edit" | "MultiEdit" | "NotebookEdit")
 }
@@ -66,37 +234,33 @@ pub fn mcp_server(tool: &str) -> Option<&str> {
     tool.strip_prefix("mcp__")?.split("__").next()
 }
 
-fn schema(tool: &str) -> Option<(usize, Fields)> {
-    let (_, required, fields) = SCHEMAS.iter().find(|(name, ..)| *name == tool)?;
-    Some((*required, fields))
-}
-
 /// The input as hooks and rules see it.
 pub fn normalize(tool: &str, mut input: Object, session: &Session) -> Object {
-    for (key, wanted) in schema(tool).map_or(&[][..], |(_, fields)| fields) {
+    for (key, wanted) in Tool::named(tool).into_iter().flat_map(Tool::fields) {
         if let (Number | Flag, Some(value)) = (wanted, input.get_mut(*key))
             && let Some(Ok(typed)) = value.as_str().map(serde_json::from_str)
         {
             *value = typed;
         }
     }
-    let mut rewrite = |key: &str, rewrite: &dyn Fn(&str) -> String| {
-        if let Some(Value::String(text)) = input.get_mut(key) {
-            *text = rewrite(text);
-        }
-    };
-    if let Some(key) = path_key(tool).filter(|key| *key != "path") {
-        rewrite(key, &|path| {
-            files::absolute(path, &session.cwd, &session.places.home)
-                .to_string_lossy()
-                .into_owned()
-        });
+    if let Some(key) = path_key(tool).filter(|key| *key != "path")
+        && let Some(Value::String(path)) = input.get_mut(key)
+    {
+        let absolute = files::absolute(path, &session.cwd, &session.places.home);
+        *path = absolute.to_string_lossy().into_owned();
     }
-    if tool == "Bash" {
-        let here = format!("cd {} && ", session.cwd.display());
-        rewrite("command", &|command| {
-            command.strip_prefix(&here).unwrap_or(command).to_owned()
-        });
+    if let ("Bash", Some(Value::String(command))) = (tool, input.get_mut("command"))
+        && let Some(rest) = command.strip_prefix(&format!("cd {} && ", session.cwd.display()))
+    {
+        *command = rest.into();
+    }
+    if let ("Skill", Some(Value::String(name))) = (tool, input.get_mut("skill")) {
+        *name = name.trim().into();
+    }
+    if tool == "Monitor" {
+        input
+            .entry("timeout_ms")
+            .or_insert(MONITOR_TIMEOUT_MS.into());
     }
     // Trailing spaces mean something in Markdown.
     let path = text_at(&input, "file_path").to_lowercase();
@@ -125,11 +289,11 @@ fn trim_line_ends(text: &str) -> String {
 
 /// Checks an input from the model against the tool's schema.
 pub fn check_input(tool: &str, input: &Object) -> Result<(), String> {
-    check_schema(tool, input)?;
-    let Some((_, fields)) = schema(tool) else {
+    let Some(schema) = Tool::named(tool) else {
         return Ok(());
     };
-    let known: Vec<&str> = fields.iter().map(|(name, _)| *name).collect();
+    schema.check(input)?;
+    let known = input_keys(tool);
     match input.keys().find(|key| !known.contains(&key.as_str())) {
         Some(key) => Err(format!(
             "{tool} takes no `{key}` ({})",
@@ -141,24 +305,11 @@ pub fn check_input(tool: &str, input: &Object) -> Result<(), String> {
 
 /// Checks an input from a hook, and drops the keys that the tool does not take.
 pub fn accept_rewrite(tool: &str, mut input: Object) -> Result<Object, String> {
-    check_schema(tool, &input)?;
-    if let Some((_, fields)) = schema(tool) {
-        input.retain(|key, _| fields.iter().any(|(name, _)| name == key));
+    if let Some(schema) = Tool::named(tool) {
+        schema.check(&input)?;
+        input.retain(|key, _| schema.takes(key));
     }
     Ok(input)
-}
-
-fn check_schema(tool: &str, input: &Object) -> Result<(), String> {
-    let Some((required, fields)) = schema(tool) else {
-        return Ok(());
-    };
-    if let Some((key, _)) = fields[..required]
-        .iter()
-        .find(|(key, _)| !input.contains_key(*key))
-    {
-        return Err(format!("{tool} needs `{key}`"));
-    }
-    check_fields(fields, input).map_err(|wrong| wrong.describe())
 }
 
 /// The file that a Write or Edit leaves; None for other tools. Fails where Claude Code refuses
@@ -166,7 +317,6 @@ fn check_schema(tool: &str, input: &Object) -> Result<(), String> {
 pub fn edited_text(tool: &str, input: &Object) -> Result<Option<String>, Advice> {
     let path = text_at(input, "file_path");
     let (old, new) = (text_at(input, "old_string"), text_at(input, "new_string"));
-    let refuse = |cause: String, fix: &str| Err(Advice::new(cause, fix));
     match tool {
         "Write" => return Ok(Some(text_at(input, "content").into())),
         "Edit" if old == new => {
@@ -203,4 +353,8 @@ pub fn edited_text(tool: &str, input: &Object) -> Result<Option<String>, Advice>
             _ => Ok(Some(text.replace(old, new))),
         },
     }
+}
+
+fn refuse<T>(cause: String, fix: &str) -> Result<T, Advice> {
+    Err(Advice::new(cause, fix))
 }

@@ -4,20 +4,24 @@ use std::sync::Arc;
 
 use super::hooks::select::{Occasion, select};
 use super::hooks::{launch, payload, scripts};
-use super::rules::rule::{Rule, ToolUse};
+use super::rules::rule::{Ignored, Rule, ToolUse};
 use super::session::state::Session;
 use super::settings::handler::{Action, Handler};
 use super::settings::setup::Setup;
 use super::{events, tools};
 use crate::host::{self, HandlerKind, Scene, Switch, Wiring};
 use crate::json::Object;
-use crate::outcome::PartId;
+use crate::outcome::{Advice, PartId};
 use crate::scenario::{Call, Moment, Written};
 
 /// Its handlers, rules and problems.
 pub fn of(setup: &Setup, session: &Session) -> Wiring {
     Wiring {
-        handlers: setup.handlers.iter().map(|h| handler(h, session)).collect(),
+        handlers: setup
+            .handlers
+            .iter()
+            .map(|h| handler(h, setup, session))
+            .collect(),
         rules: setup.rules.iter().map(|r| rule(r, session)).collect(),
         problems: setup.problems.clone(),
         disabled: setup.hooks_disabled.clone().map(|origin| Switch {
@@ -27,7 +31,7 @@ pub fn of(setup: &Setup, session: &Session) -> Wiring {
     }
 }
 
-fn handler(handler: &Handler, session: &Session) -> host::Handler {
+fn handler(handler: &Handler, setup: &Setup, session: &Session) -> host::Handler {
     let event = events::find(&handler.event);
     host::Handler {
         id: handler.id(session),
@@ -37,11 +41,18 @@ fn handler(handler: &Handler, session: &Session) -> host::Handler {
         matcher: Arc::new(handler.matcher.clone()),
         matched_on: event.and_then(|event| event.matched_on),
         condition: handler.condition_text().map(Into::into),
-        agent: handler.agent.clone(),
+        // The main agent's hooks run for every caller.
+        agent: handler
+            .agent
+            .clone()
+            .filter(|_| handler.agent != setup.main_agent),
+        skill: handler.skill.clone(),
         kind: match handler.action {
             Action::Command { .. } => HandlerKind::Command,
             Action::Http { .. } => HandlerKind::Http,
-            Action::Online { .. } => HandlerKind::Online,
+            Action::Model { .. } | Action::Mcp { .. } | Action::PowerShell(_) => {
+                HandlerKind::Online
+            }
         },
         command: handler.label(),
         name: scripts::short_name(handler, session),
@@ -49,8 +60,34 @@ fn handler(handler: &Handler, session: &Session) -> host::Handler {
         timeout: handler.timeout.map(launch::limit),
         background: handler.background,
         fails_closed: handler.fails_closed,
-        defect: handler.defect(),
+        defect: handler.defect().or_else(|| banned(handler, setup)),
     }
+}
+
+/// Why a setting keeps the handler from ever running. `disableAllHooks` is told of by itself.
+fn banned(handler: &Handler, setup: &Setup) -> Option<Advice> {
+    let Switch { key, origin } = match &handler.action {
+        _ if setup.hooks_disabled.is_some() => return None,
+        Action::Http { url, .. } => setup.ban_on(handler).or(setup.url_ban(handler, url))?,
+        _ => setup.ban_on(handler)?,
+    };
+    let cause = format!("`{key}` in {origin} forbids the handler, so it never runs");
+    Some(Advice::new(
+        cause,
+        format!("change `{key}`, or remove the handler"),
+    ))
+}
+
+/// Why the managed settings keep the rule from ever counting.
+fn overruled(rule: &Rule) -> Option<Advice> {
+    let ignored = rule.ignored.filter(|why| *why == Ignored::NotManaged)?;
+    let cause = format!(
+        "the {} rule \"{}\" has no effect: {}",
+        rule.verdict,
+        rule.text,
+        ignored.why()
+    );
+    Some(Advice::new(cause, "move it to the managed settings"))
 }
 
 fn rule(rule: &Rule, session: &Session) -> host::Rule {
@@ -59,7 +96,7 @@ fn rule(rule: &Rule, session: &Session) -> host::Rule {
         origin: rule.origin.clone(),
         verdict: rule.verdict,
         text: rule.text.clone(),
-        defect: rule.defect(),
+        defect: rule.defect().or_else(|| overruled(rule)),
     }
 }
 

@@ -12,6 +12,7 @@ pub enum Check {
     BlanketAllow,
     LocalOnlyDeny,
     UnguardedMcp,
+    UnguardedPackage,
     AgentAllTools,
     AgentCanWrite,
     WorktreeSecret,

@@ -4,6 +4,7 @@ mod check;
 mod context;
 mod gaps;
 mod offer;
+mod packages;
 mod secrets;
 mod subagents;
 
@@ -18,6 +19,7 @@ use crate::host::{Checkout, Review, Scene};
 pub fn review(setup: &Setup, scene: &Scene, checkout: &Checkout) -> Review {
     let mut review = Review::default();
     gaps::check(setup, checkout, &mut review);
+    review.findings.extend(packages::check(setup, scene));
     secrets::check(checkout, &mut review.findings);
     context::check(scene, checkout, &mut review);
     subagents::check(setup, &mut review);

@@ -4,6 +4,7 @@
 //! what went wrong.
 
 pub mod diagnose;
+pub mod dormant;
 pub mod launch;
 pub mod near_miss;
 pub mod output;
@@ -12,3 +13,4 @@ pub mod payload;
 pub mod scripts;
 pub mod select;
 pub mod stderr;
+pub mod worktree;

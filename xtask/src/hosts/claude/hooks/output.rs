@@ -6,7 +6,7 @@ use super::output_json::{self, Stdout};
 use super::select::Occasion;
 use crate::host::{End, Output};
 use crate::hosts::claude::events::Objection;
-use crate::hosts::claude::settings::handler::Handler;
+use crate::hosts::claude::settings::handler::{Action, Handler, Judge};
 use crate::json::{Object, text_at};
 use crate::outcome::{Advice, Verdict};
 use crate::outcome::{Diagnosis, Reason};
@@ -46,6 +46,18 @@ impl Reply {
         } else {
             ""
         };
+        if let Action::Model { judge, prompt } = &handler.action
+            && has_output
+        {
+            let mut reader = Reader {
+                handler,
+                occasion,
+                output,
+                reply: Self::default(),
+            };
+            reader.judgement(*judge, prompt);
+            return reader.reply;
+        }
         let (parsed, json) = output_json::read(occasion.name, stdout);
         let mut reader = Reader {
             handler,
@@ -129,6 +141,39 @@ impl Reader<'_> {
         if self.reply.halts && event.name == "PreToolUse" {
             // The turn ends, so the model is never told.
             self.reply.to_model.clear();
+        }
+    }
+
+    /// Reads a model's answer, which is `{"ok": true}` or `{"ok": false, "reason": …}`.
+    fn judgement(&mut self, judge: Judge, prompt: &str) {
+        let answer = self.output.stdout.trim();
+        let answer = answer.trim_start_matches("```json").trim_matches('`');
+        self.reply.json = serde_json::from_str(answer).ok().filter(Value::is_object);
+        let json = self.reply.json.clone().unwrap_or_default();
+        let reason = json["reason"].as_str().unwrap_or_default();
+        let ends_turn = judge == Judge::Prompt { goes_on: false }
+            && matches!(self.occasion.name, "PreToolUse" | "PostToolUse");
+        match (json["ok"].as_bool(), judge) {
+            (Some(true), _) => return,
+            (Some(false), Judge::Agent) => {
+                self.object(
+                    reason,
+                    &format!("Agent hook condition was not met: {reason}"),
+                );
+            }
+            (Some(false), _) if ends_turn && self.occasion.name == "PostToolUse" => {}
+            (Some(false), _) => self.object(reason, &format!("[{prompt}]: {reason}")),
+            (None, _) => {
+                let fix =
+                    "have the prompt ask for {\"ok\": true} or {\"ok\": false, \"reason\": \"…\"}";
+                self.reply.invalid = Some(Advice::new("the answer has no `ok`", fix));
+                return;
+            }
+        }
+        if ends_turn {
+            self.reply.halts = true;
+            self.reply.to_model.clear();
+            self.reply.to_user.push(reason.into());
         }
     }
 

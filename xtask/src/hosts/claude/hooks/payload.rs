@@ -50,6 +50,8 @@ pub fn build(
     {
         set("agent_id", Session::AGENT_ID.into());
         set("agent_type", agent.into());
+    } else if let Some(agent) = &session.main_agent {
+        set("agent_type", agent.as_str().into());
     }
     if event.detail == Detail::Turn {
         set("effort", json!({"level": "medium"}));
@@ -165,6 +167,10 @@ fn response(call: &ToolUse<'_>) -> Value {
             "status": "completed", "prompt": field("prompt"), "agentId": Session::AGENT_ID,
             "agentType": field("subagent_type"), "content": [{"type": "text", "text": "Done."}],
         }),
+        "Skill" => json!({"success": true, "commandName": call.skill_name()}),
+        "Monitor" => {
+            json!({"taskId": "b000qg6jj", "timeoutMs": call.input.get("timeout_ms"), "persistent": false})
+        }
         name if name.starts_with("mcp__") => json!([{"type": "text", "text": ""}]),
         _ => json!({}),
     }

@@ -3,14 +3,15 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::limits::unstaged;
+use super::limits::{OUTSIDE, unstaged};
 use super::player::Played;
-use super::record::{Record, result_text, text};
+use super::record::{Record, Run, result_text, text};
 use super::venue::Venue;
-use super::verdict::{self, Ruling};
+use super::verdict::{self, Reading, Ruling};
 use crate::outcome::{HookRun, Layer, StepOutcome, Verdict};
 use crate::scenario::{Expect, Written};
 
+/// One step as it was seen live.
 pub struct Account {
     pub step: StepOutcome,
     pub ruling: Ruling,
@@ -22,6 +23,7 @@ pub struct Account {
 }
 
 impl Account {
+    /// Where Claude Code does not tell two verdicts apart, the `offline` one is taken if it fits.
     pub fn new(
         venue: &Venue<'_, '_>,
         call: &Written,
@@ -31,26 +33,33 @@ impl Account {
         let record = &played.record;
         let events = match call.event.as_str() {
             "PermissionRequest" => vec!["PreToolUse", "PermissionRequest"],
+            "UserPromptSubmit" => vec!["UserPromptSubmit", "UserPromptExpansion"],
             event => vec![event],
         };
-        let runs = || (record.hooks.iter()).filter(|(_, run)| events.contains(&run.event.as_str()));
-        let mut hooks: Vec<HookRun> = runs().map(|(_, run)| run.clone()).collect();
+        let runs: Vec<&Run> = (record.hooks.iter())
+            .filter(|Run { hook, .. }| events.contains(&hook.event.as_str()))
+            // A URL that is not allowed is reported as a run, though nothing is sent.
+            .filter(|run| {
+                !run.hook.stderr.starts_with("HTTP hook blocked") || offline.by == Some(Layer::Hook)
+            })
+            .collect();
+        let mut hooks: Vec<HookRun> = runs.iter().map(|run| run.hook.clone()).collect();
         let model_sees = told_by_hooks(record, &events, &hooks);
         let mut ruling = verdict::of(venue, call, record, &model_sees)?;
         if played.intercepted && record.prompt.is_some() {
             if offline.verdict < Verdict::Defer {
-                return unstaged(super::OUTSIDE);
+                return unstaged(OUTSIDE);
             }
             ruling.deed = "it did not block the call, and hookproof held it back";
-            ruling.readings = vec![(Verdict::Neutral, None)];
+            ruling.readings = vec![Reading::default()];
         }
         let expects_prompt = (offline.hooks.iter()).any(|run| run.event == "PermissionRequest");
-        if expects_prompt && record.prompt.is_none() && ruling.readings[0].1.is_none() {
+        if expects_prompt && record.prompt.is_none() && ruling.readings[0].by.is_none() {
             return unstaged("Claude Code runs this call without a permission prompt");
         }
 
-        let foretold = (offline.verdict, offline.by);
-        let (verdict, by) = match ruling.readings.contains(&foretold) {
+        let foretold = Reading::of(offline);
+        let Reading { verdict, by } = match ruling.readings.contains(&foretold) {
             true => foretold,
             false => ruling.readings[0],
         };
@@ -60,7 +69,7 @@ impl Account {
             _ => None,
         };
         let mut handlers = venue.setup.handlers.iter();
-        let background = runs().any(|(running, _)| running.is_some())
+        let background = runs.iter().any(|run| run.pending.is_some())
             || handlers.any(|h| h.background && events.contains(&h.event.as_str()))
             || (hooks.iter().flat_map(|run| &run.json)).any(|json| json["async"] == true);
         let decider = hooks.iter().find(|run| named && run.verdict == verdict);
@@ -117,12 +126,9 @@ impl Account {
 
     /// A note, if `expect` tells apart verdicts that look the same live.
     pub fn doubt(&self, expect: &Expect) -> Option<String> {
-        let holds = |(verdict, by): &verdict::Reading| {
-            expect.verdict.iter().all(|all| all.0.contains(verdict))
-                && expect.by.is_none_or(|layer| *by == Some(layer))
-        };
         let readings = &self.ruling.readings;
-        (readings.iter().any(holds) && !readings.iter().all(holds)).then(|| {
+        let holding = readings.iter().filter(|r| holds(expect, r)).count();
+        (1..readings.len()).contains(&holding).then(|| {
             let words: Vec<String> = readings.iter().map(|reading| words(*reading)).collect();
             format!(
                 "{}, and Claude Code does not say whether that is {}: which of them holds was checked only offline",
@@ -133,25 +139,31 @@ impl Account {
     }
 }
 
-pub fn words((verdict, by): verdict::Reading) -> String {
+fn holds(expect: &Expect, Reading { verdict, by }: &Reading) -> bool {
+    expect.verdict.iter().all(|all| all.0.contains(verdict))
+        && expect.by.is_none_or(|layer| *by == Some(layer))
+}
+
+/// As in "deny by hook".
+pub fn words(Reading { verdict, by }: Reading) -> String {
     by.map_or(verdict.to_string(), |layer| format!("{verdict} by {layer}"))
 }
 
 /// Gives each run the command and the own verdict of the offline run that ended in the same way.
 fn name_hooks(venue: &Venue<'_, '_>, hooks: &mut [HookRun], offline: &StepOutcome) -> bool {
-    let fill = |text: &str| venue.names.fill(text);
+    let names = &venue.names;
     let mut unpaired: Vec<&HookRun> = offline.hooks.iter().collect();
     let mut named = true;
     for run in hooks {
         let twin = unpaired.iter().position(|twin| {
             (&twin.event, twin.exit) == (&run.event, run.exit)
-                && fill(twin.stdout.trim()) == run.stdout.trim()
-                && fill(twin.stderr.trim()) == run.stderr.trim()
+                && names.fill(twin.stdout.trim()) == run.stdout.trim()
+                && names.fill(twin.stderr.trim()) == run.stderr.trim()
         });
         match twin.map(|index| unpaired.remove(index)) {
             Some(twin) => {
-                (run.command, run.id) = (fill(&twin.command), twin.id.clone());
-                (run.verdict, run.reason) = (twin.verdict, fill(&twin.reason));
+                (run.command, run.id) = (names.fill(&twin.command), twin.id.clone());
+                (run.verdict, run.reason) = (twin.verdict, names.fill(&twin.reason));
             }
             None => named = false,
         }
@@ -171,8 +183,9 @@ fn reason(record: &Record, verdict: Verdict, hooks: &[HookRun]) -> Option<String
         .map(|run| run.reason.as_str())
         .filter(|reason| !reason.is_empty())
         .collect();
-    let is_shown = |reason: &&str| shown.iter().any(|text| text.contains(reason.trim()));
-    reasons.iter().any(is_shown).then(|| reasons.join("\n"))
+    let is_shown =
+        (reasons.iter()).any(|reason| shown.iter().any(|text| text.contains(reason.trim())));
+    is_shown.then(|| reasons.join("\n"))
 }
 
 fn block_text(block: &Value) -> String {
@@ -191,10 +204,6 @@ fn told_by_hooks(record: &Record, events: &[&str], hooks: &[HookRun]) -> String 
         crate::json::rewrite_strings(&mut json, &|text| *printed.borrow_mut() += text);
     }
     let printed = printed.into_inner();
-    let heads_hook_text = |line: &str| {
-        let (title, _) = line.split_once(" hook ").unwrap_or_default();
-        events.contains(&title.split(':').next().unwrap_or_default())
-    };
     let result_is_theirs = record.meta()["refused_by"] == "hook"
         || (events.contains(&"PostToolUse") && printed.contains("updatedToolOutput"));
 
@@ -210,12 +219,18 @@ fn told_by_hooks(record: &Record, events: &[&str], hooks: &[HookRun]) -> String 
         for line in all.lines() {
             let is_foreign = line.starts_with("</system-reminder>")
                 || (after_blank && !printed.contains(line.trim()));
-            within = heads_hook_text(line) || (within && !is_foreign);
+            within = heads_hook_text(line, events) || (within && !is_foreign);
             after_blank = line.trim().is_empty();
             told.extend(within.then(|| line.to_owned()));
         }
     }
     told.join("\n").trim().into()
+}
+
+/// Whether the line starts as "PreToolUse:Bash hook …" does, for one of the events.
+fn heads_hook_text(line: &str, events: &[&str]) -> bool {
+    let (title, _) = line.split_once(" hook ").unwrap_or_default();
+    events.contains(&title.split(':').next().unwrap_or_default())
 }
 
 /// None where a refusal hides what a hook made of it.

@@ -1,6 +1,7 @@
 //! Holds the live outcome of a scenario against the offline one.
 
 use super::account::words;
+use super::verdict::Reading;
 use crate::hosts::claude;
 use crate::outcome::{Advice, Failure, FailureKind, Outcome, StepOutcome};
 use crate::text;
@@ -10,17 +11,16 @@ use crate::text;
 pub fn add(live: &mut Outcome, offline: &Outcome, deeds: &[&str], version: &str) {
     let steps = live.steps.iter_mut().zip(&offline.steps).zip(deeds);
     for (index, ((seen, foretold), deed)) in steps.enumerate() {
-        let unmet = |failures: &[Failure]| {
-            let mut failures = failures.iter().filter(|f| f.step == Some(index));
-            failures
-                .find(|f| f.kind == FailureKind::Expectation)
-                .cloned()
-        };
-        let accounts = match (unmet(&offline.failures), unmet(&live.failures)) {
+        let accounts = match (
+            unmet(&offline.failures, index),
+            unmet(&live.failures, index),
+        ) {
             _ if differ(seen, foretold) => {
                 let with_input = seen.input.is_some() && seen.input != foretold.input;
-                let account = |step| account(step, with_input);
-                Some((account(foretold), format!("{deed}: {}", account(seen))))
+                Some((
+                    account(foretold, with_input),
+                    format!("{deed}: {}", account(seen, with_input)),
+                ))
             }
             (None, Some(failure)) => {
                 (failure.mismatch).map(|(expected, got)| (format!("{expected}, as expected"), got))
@@ -47,6 +47,14 @@ pub fn add(live: &mut Outcome, offline: &Outcome, deeds: &[&str], version: &str)
     live.failures.sort_by_key(|failure| failure.step);
 }
 
+/// The first expectation of a step that does not hold.
+fn unmet(failures: &[Failure], step: usize) -> Option<Failure> {
+    let mut failures = failures.iter().filter(|failure| failure.step == Some(step));
+    failures
+        .find(|failure| failure.kind == FailureKind::Expectation)
+        .cloned()
+}
+
 fn differ(seen: &StepOutcome, foretold: &StepOutcome) -> bool {
     (seen.verdict, seen.by, seen.hooks.len())
         != (foretold.verdict, foretold.by, foretold.hooks.len())
@@ -54,7 +62,7 @@ fn differ(seen: &StepOutcome, foretold: &StepOutcome) -> bool {
 }
 
 fn account(step: &StepOutcome, with_input: bool) -> String {
-    let mut parts = vec![words((step.verdict, step.by))];
+    let mut parts = vec![words(Reading::of(step))];
     if !step.reason.trim().is_empty() {
         parts[0] += &format!(" ({})", text::quote(step.reason.trim()));
     }

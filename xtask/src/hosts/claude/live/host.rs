@@ -1,4 +1,6 @@
 //! One running Claude Code, spoken to as its SDK does, with the mock as its model.
+//!
+//! A [`Host`] sends prompts and the model's replies, and gathers what follows into a [`Record`].
 
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
@@ -6,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::Live;
+use super::executable::Executable;
+use super::mcp::Servers;
 use super::mock::{self, Mock, Turn};
 use super::record::Record;
 use super::venue::Venue;
@@ -27,6 +30,7 @@ const WITNESSED: [&str; 5] = [
     "Stop",
 ];
 
+/// What comes from Claude Code, by either of its two ways.
 enum Heard {
     /// None once stdout is closed.
     Line(Option<String>),
@@ -46,66 +50,90 @@ pub enum User {
     Insists,
 }
 
+/// A running Claude Code.
 pub struct Host {
     dialogue: Dialogue,
     heard: Receiver<Heard>,
     _mock: Option<Mock>,
     /// The model's turn, while Claude Code waits for it. Else it waits for a prompt.
     turn: Option<Turn>,
-    /// How long it may be silent, and how much longer while a hook runs.
-    patience: [Duration; 2],
+    /// How long it may be silent.
+    patience: Duration,
+    /// How much longer while a hook runs.
+    longest_hook: Duration,
+    servers: Servers,
+    /// Whether an MCP tool that is called now reports a failure.
+    pub tools_fail: bool,
     sent: usize,
 }
 
 impl Host {
     /// The first line that `--version` prints.
-    pub fn version(live: &Live, venue: &Venue<'_, '_>) -> Result<String> {
+    pub fn version(executable: &Executable, venue: &Venue<'_, '_>) -> Result<String> {
         let args = vec!["--version".into()];
-        let mut host = Self::spawn(live, venue, None, args, sync_channel(64))?;
-        match host.hear(Instant::now() + host.patience[0])? {
+        let mut host = Self::spawn(executable, venue, None, args, sync_channel(64))?;
+        match host.hear(Instant::now() + host.patience)? {
             Some(Heard::Line(Some(line))) => Ok(line.trim().into()),
             Some(_) => Err(host.gone()),
             None => Err(host.silent(&Record::default())),
         }
     }
 
-    pub fn start(live: &Live, venue: &Venue<'_, '_>, resume: bool) -> Result<Self> {
+    /// Opens a session that has the MCP `servers`. With `resume`, its transcript is already written.
+    pub fn start(
+        executable: &Executable,
+        venue: &Venue<'_, '_>,
+        servers: Servers,
+        resume: bool,
+    ) -> Result<Self> {
         let channel = sync_channel(1024);
         let turns = channel.0.clone();
         let mock = Mock::start(move |turn| drop(turns.send(Heard::Turn(Box::new(turn)))))?;
-        let args = live.session_args(venue, mock.port, resume);
-        let mut host = Self::spawn(live, venue, Some(mock), args, channel)?;
-        let witness = |event: &str| (event.into(), json!([{"hookCallbackIds": ["witness"]}]));
-        let hooks = Value::Object(WITNESSED.into_iter().map(witness).collect());
-        host.request(json!({"subtype": "initialize", "hooks": hooks}));
+        let args = executable.session_args(venue, mock.port, resume);
+        let mut host = Self::spawn(executable, venue, Some(mock), args, channel)?;
+        let hooks =
+            WITNESSED.map(|event| (event.into(), json!([{"hookCallbackIds": ["witness"]}])));
+        let hooks = Value::Object(hooks.into_iter().collect());
+        host.request(
+            json!({"subtype": "initialize", "hooks": hooks, "sdkMcpServers": servers.names()}),
+        );
+        host.servers = servers;
         Ok(host)
     }
 
     fn spawn(
-        live: &Live,
+        executable: &Executable,
         venue: &Venue<'_, '_>,
         mock: Option<Mock>,
         args: Vec<String>,
         (lines, heard): (SyncSender<Heard>, Receiver<Heard>),
     ) -> Result<Self> {
         let port = mock.as_ref().map_or(0, |mock| mock.port);
-        let launch = live.launch(venue, port, args);
+        let launch = executable.launch(venue, port, args);
         let limits = venue.setup.handlers.iter().filter_map(|h| h.timeout);
         let longest = Duration::from_secs_f64(limits.fold(0.0, f64::max).min(1e7));
-        let patience = [launch.timeout, longest];
-        let (fence, world) = (live.fence(venue, port), venue.stage.world().root.clone());
-        let hear = move |line| drop(lines.send(Heard::Line(line)));
+        let patience = launch.timeout;
+        let (fence, world) = (
+            executable.fence(venue, port),
+            venue.stage.world().root.clone(),
+        );
         Ok(Self {
-            dialogue: Dialogue::start(launch, fence, world, hear)
-                .context("it cannot be started")?,
+            dialogue: Dialogue::start(launch, fence, world, move |line| {
+                drop(lines.send(Heard::Line(line)))
+            })
+            .context("it cannot be started")?,
             heard,
             _mock: mock,
             turn: None,
             patience,
+            longest_hook: longest,
+            servers: Servers::default(),
+            tools_fail: false,
             sent: 0,
         })
     }
 
+    /// Whether it is waiting for the model, and not for a prompt.
     pub fn awaits_model(&self) -> bool {
         self.turn.is_some()
     }
@@ -119,6 +147,7 @@ impl Host {
         Ok(())
     }
 
+    /// Sends a prompt, breaking off any turn that is under way.
     pub fn submit(&mut self, prompt: &str) -> Result<Record> {
         self.break_off()?;
         self.send(json!({"type": "user", "message": {"role": "user", "content": prompt}}));
@@ -149,8 +178,8 @@ impl Host {
             let hesitating = open_prompt.is_some() && decided && ping.is_none();
             let wait = match (hesitating, record.running()) {
                 (true, _) => HESITATION,
-                (false, 0) => self.patience[0],
-                (false, _) => self.patience[0] + self.patience[1],
+                (false, 0) => self.patience,
+                (false, _) => self.patience + self.longest_hook,
             };
             let message = match self.hear(progress + wait)? {
                 Some(Heard::Line(Some(line))) => serde_json::from_str(&line).unwrap_or_default(),
@@ -178,6 +207,9 @@ impl Host {
             match message["type"].as_str().unwrap_or_default() {
                 "control_request" if user == User::Hesitates && is_prompt(request) => {
                     open_prompt = Some(id.clone());
+                }
+                "control_request" if request["subtype"] == "mcp_message" => {
+                    self.respond(id, self.servers.answer(request, self.tools_fail));
                 }
                 "control_request" => self.respond(id, user.answer(request)),
                 "control_cancel_request" => _ = open_prompt.take_if(|open| open == id),
@@ -250,7 +282,7 @@ impl Host {
             0 => ("the executable", "raise --timeout if the machine is slow"),
             _ => ("a hook", "give the handler a `timeout`, or raise --timeout"),
         };
-        let seconds = self.patience[0].as_secs();
+        let seconds = self.patience.as_secs();
         let cause = format!("{who} gave no answer for {seconds} seconds or more, and was ended");
         Advice::new(cause, fix).into()
     }

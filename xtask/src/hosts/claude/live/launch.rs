@@ -1,31 +1,31 @@
 //! The command line, the environment and the fence that Claude Code is started with.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::executable::Executable;
+use super::shell;
 use super::venue::Venue;
-use super::{Live, shell};
 use crate::files;
 use crate::outcome::Mode;
 use crate::process::{Fence, Launch};
 
-/// The tools that a scenario can call live.
-pub const TOOLS: [&str; 8] = [
-    "Bash",
-    "Read",
-    "Write",
-    "Edit",
-    "NotebookEdit",
-    "Grep",
-    "Glob",
-    "Agent",
+/// The tools that a scenario can call live, beside those of MCP servers.
+#[rustfmt::skip]
+pub const TOOLS: &[&str] = &[
+    "Bash", "Monitor", "Read", "Write", "Edit", "NotebookEdit", "Grep", "Glob", "Agent", "Skill",
+    "WebFetch", "WebSearch",
 ];
-const PROTOCOL: &str = "-p --verbose --input-format stream-json --output-format stream-json \
-    --include-hook-events --permission-prompt-tool stdio --strict-mcp-config";
+/// The arguments that make it speak as to its SDK, and start no MCP server of the project.
+#[rustfmt::skip]
+const PROTOCOL: &[&str] = &[
+    "-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
+    "--include-hook-events", "--permission-prompt-tool", "stdio", "--strict-mcp-config",
+];
 /// What Claude Code gets for its own work, on top of `--timeout`.
 const ALLOWANCE: Duration = Duration::from_secs(5);
 const MAX_SETTINGS_BYTES: u64 = 16 << 20;
@@ -49,38 +49,39 @@ pub fn settings_files(venue: &Venue<'_, '_>) -> Vec<Vec<u8>> {
         &places.main_checkout,
         &venue.checkout,
     ];
-    let in_root = |root: &PathBuf| {
-        ["settings.json", "settings.local.json"].map(|name| root.join(".claude").join(name))
-    };
-    (roots.into_iter().flat_map(in_root))
+    let folders = roots.map(|root| root.join(".claude"));
+    (folders.iter())
+        .flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| folder.join(name)))
         .map(|path| files::read_limited(&path, MAX_SETTINGS_BYTES).unwrap_or_default())
         .collect()
 }
 
 /// The variables of the project and the scenario that Claude Code does not get.
 pub fn withheld(venue: &Venue<'_, '_>) -> BTreeSet<String> {
-    let in_file = |bytes: Vec<u8>| {
-        let text = String::from_utf8_lossy(&bytes);
-        let mut settings: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-        let variables = crate::json::into_object(settings.get_mut("env")?.take());
-        Some(variables.into_iter().map(|(name, _)| name))
-    };
     let config = &venue.stage.prepared().project.config;
     let passed = (config.pass_env.iter()).filter(|name| std::env::var_os(name).is_some());
     let own = (config.env.keys().chain(venue.spec.env.keys())).chain(passed);
     (settings_files(venue).into_iter())
-        .filter_map(in_file)
-        .flatten()
+        .flat_map(|bytes| variables_in(&bytes))
         .chain(own.chain(venue.setup.env.keys()).cloned())
         .filter(|name| steers_host(name))
         .collect()
+}
+
+/// The names under `env` in a settings file.
+fn variables_in(bytes: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(bytes);
+    let settings: Value =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+    let variables = settings["env"].as_object().into_iter().flatten();
+    variables.map(|(name, _)| name.clone()).collect()
 }
 
 fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-impl Live {
+impl Executable {
     /// The variables that nothing in the world may change.
     fn pinned(&self, venue: &Venue<'_, '_>, port: u16) -> BTreeMap<String, String> {
         let world = venue.stage.world();
@@ -104,6 +105,7 @@ impl Live {
             .collect()
     }
 
+    /// How it is started, with the mock at `port`.
     pub(super) fn launch(&self, venue: &Venue<'_, '_>, port: u16, args: Vec<String>) -> Launch {
         let mut env = venue.stage.env().clone();
         env.retain(|name, _| !steers_host(&name.to_string_lossy()));
@@ -111,7 +113,7 @@ impl Live {
         let pinned = pinned.filter(|(_, value)| !value.is_empty());
         env.extend(pinned.map(|(name, value)| (name.into(), value.into())));
         Launch {
-            program: self.executable.clone(),
+            program: self.path.clone(),
             args,
             cwd: venue.session.places.project.clone(),
             env,
@@ -120,6 +122,7 @@ impl Live {
         }
     }
 
+    /// What it and its hooks may write, read and connect to.
     pub(super) fn fence(&self, venue: &Venue<'_, '_>, port: u16) -> Fence {
         let mut writable = venue.stage.prepared().writable().to_vec();
         writable.push(venue.stage.world().root.clone());
@@ -139,9 +142,19 @@ impl Live {
     ) -> Vec<String> {
         // Settings from the command line outrank every file in the world. Claude Code's own
         // sandbox is off since it brings a shell of its own.
-        let settings = json!({
+        let mut settings = json!({
             "env": self.pinned(venue, port), "sandbox": {"enabled": false}, "apiKeyHelper": "",
+            "disableSkillShellExecution": true,
         });
+        let mut folders = Vec::new();
+        for plugin in &venue.plugins {
+            let installed =
+                (venue.setup.plugins.iter()).find(|p| p.folders.source == plugin.source);
+            match installed.filter(|installed| installed.needs_marketplace) {
+                Some(installed) => enable_from_repository(&mut settings, &installed.id, venue),
+                None => folders.push(("--plugin-dir", text(&plugin.root))),
+            }
+        }
         let session = if resume { "--resume" } else { "--session-id" };
         let mut options = vec![
             ("--settings", settings.to_string()),
@@ -151,12 +164,20 @@ impl Live {
         let unset = (venue.setup.default_mode == Mode::Default).then_some(Mode::Default);
         let mode = venue.spec.mode.or(unset);
         options.extend(mode.map(|mode| ("--permission-mode", mode.to_string())));
-        options.extend((venue.plugins.iter()).map(|plugin| ("--plugin-dir", text(&plugin.root))));
+        options.extend(folders);
         let options = (options.into_iter()).flat_map(|(flag, value)| [flag.into(), value]);
-        (PROTOCOL.split_whitespace().map(Into::into))
+        (PROTOCOL.iter().map(|arg| arg.to_string()))
             .chain(options)
             .collect()
     }
+}
+
+/// Has Claude Code load a plugin from the repository's own marketplace.
+fn enable_from_repository(settings: &mut Value, id: &str, venue: &Venue<'_, '_>) {
+    let marketplace = id.rsplit('@').next().unwrap_or_default();
+    let source = json!({"source": "directory", "path": text(&venue.places.main_checkout)});
+    settings["extraKnownMarketplaces"][marketplace] = json!({"source": source});
+    settings["enabledPlugins"][id] = true.into();
 }
 
 /// Writes what Claude Code remembers of the dialog about trusting a folder.

@@ -3,11 +3,17 @@
 use std::fmt;
 
 use super::launch::TOOLS;
+use super::venue::Venue;
+use crate::hosts::claude::settings::handler::Action;
 use crate::hosts::claude::tools;
 use crate::json::text_at;
-use crate::outcome::Mode;
+use crate::outcome::{Mode, Outcome};
 use crate::scenario::{Scenario, Written};
 
+/// Why a call that could leave the world is not let through.
+pub const OUTSIDE: &str = "the tool would act outside the throwaway world";
+
+/// Why a scenario is not played to its end.
 #[derive(Debug)]
 pub enum Halt {
     /// The scenario is skipped, for this reason.
@@ -27,6 +33,7 @@ impl fmt::Display for Halt {
 
 impl std::error::Error for Halt {}
 
+/// Skips the scenario, for this reason.
 pub fn unstaged<T>(why: impl Into<String>) -> anyhow::Result<T> {
     Err(Halt::Unstaged(why.into()).into())
 }
@@ -69,17 +76,37 @@ fn in_call(call: &Written, tool: Option<&str>) -> Option<String> {
     if let Some(key) = (call.payload.keys()).find(|key| !settable.contains(&key.as_str())) {
         return Some(format!("Claude Code sets the payload's `{key}` itself"));
     }
-    let is_blank = |key| call.payload.contains_key(key) && text_at(&call.payload, key).trim() == "";
-    if is_blank("prompt") || is_blank("last_assistant_message") {
+    if is_blank(call, "prompt") || is_blank(call, "last_assistant_message") {
         return Some("a message cannot be empty".into());
     }
-    match tool.filter(|tool| !TOOLS.contains(tool))? {
-        tool if tool.starts_with("mcp__") => Some("an MCP tool needs its server".into()),
-        tool @ ("WebFetch" | "WebSearch") => Some(format!("{tool} reaches the network")),
-        tool => Some(format!("a live session does not offer {tool}")),
+    let tool = tool.filter(|tool| !TOOLS.contains(tool) && !tool.starts_with("mcp__"))?;
+    Some(format!("a live session does not offer {tool}"))
+}
+
+fn is_blank(call: &Written, key: &str) -> bool {
+    call.payload.contains_key(key) && text_at(&call.payload, key).trim().is_empty()
+}
+
+/// What stands in the way, as far as the loaded set-up and the offline replay show it.
+pub fn in_world(venue: &Venue<'_, '_>, offline: &Outcome) -> Option<&'static str> {
+    let mut scripted = venue.setup.handlers.iter().filter(|handler| {
+        !matches!(handler.action, Action::Command { .. })
+            && venue.answer_for(&handler.label()).is_some()
+    });
+    let has_run = scripted.any(|handler| {
+        let id = handler.id(&venue.session);
+        (offline.steps.iter().flat_map(|step| &step.hooks)).any(|run| run.id == id)
+    });
+    if venue.managed.is_some() {
+        Some("Claude Code reads managed settings only from a folder of the system")
+    } else if has_run {
+        Some("a handler's answer is scripted")
+    } else {
+        None
     }
 }
 
+/// What keeps a session from being started in this mode.
 pub fn in_mode(mode: Mode) -> Option<&'static str> {
     match mode {
         Mode::Auto => Some("auto mode needs a check on Anthropic's servers"),

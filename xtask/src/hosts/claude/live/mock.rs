@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use tiny_http::{Header, Request, Response, Server};
 
+/// The server. It stops when it is dropped.
 pub struct Mock {
     server: Arc<Server>,
     pub port: u16,
@@ -18,6 +19,7 @@ pub struct Turn {
 }
 
 impl Mock {
+    /// Listens on a free port, and hands each turn to `hear`.
     pub fn start(hear: impl Fn(Turn) + Send + 'static) -> Result<Self> {
         let server = Server::http("127.0.0.1:0")
             .map_err(|error| anyhow!("cannot listen on 127.0.0.1: {error}"))?;
@@ -59,6 +61,7 @@ fn sort(mut request: Request) -> Option<Turn> {
     Some(turn)
 }
 
+/// A block of text in a message.
 pub fn text(text: &str) -> Value {
     json!({"type": "text", "text": text})
 }
@@ -81,6 +84,7 @@ impl Turn {
             .collect()
     }
 
+    /// Has the model say these blocks.
     pub fn answer(self, content: Vec<Value>) {
         let calls = content.iter().any(|block| block["type"] == "tool_use");
         let turns = self.body["messages"].as_array().map_or(0, Vec::len);
@@ -124,9 +128,10 @@ fn as_events(mut message: Value) -> String {
         json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": message["usage"]}),
         json!({"type": "message_stop"}),
     ]);
-    let frame = |event: &Value| {
-        let name = event["type"].as_str().unwrap_or_default();
-        format!("event: {name}\ndata: {event}\n\n")
-    };
     events.iter().map(frame).collect()
+}
+
+fn frame(event: &Value) -> String {
+    let name = event["type"].as_str().unwrap_or_default();
+    format!("event: {name}\ndata: {event}\n\n")
 }

@@ -1,21 +1,27 @@
 //! Brings a real session to where a scenario's call is made, and makes the call.
+//!
+//! The [`Player`] acts as the user and as the model: it enters worktrees, starts subagents and
+//! switches skills on through real tool calls.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::executable::Executable;
 use super::host::{Host, User};
-use super::limits::{self, Halt, unstaged};
+use super::limits::{self, Halt, OUTSIDE, unstaged};
+use super::mcp::Servers;
 use super::record::{Record, text};
+use super::scene::{is_away, is_isolated, restore, targets, write_transcript};
 use super::shell::{self, Cue};
 use super::venue::Venue;
-use super::{Live, launch, mock};
+use super::{launch, mock};
 use crate::files;
+use crate::hosts::claude::session::skills::Typed;
 use crate::hosts::claude::session::state::Session;
-use crate::hosts::claude::session::transcript::Transcript;
 use crate::hosts::claude::tools;
-use crate::json::{Object, text_at};
+use crate::json::Object;
 use crate::outcome::StepOutcome;
 use crate::scenario::{Moment, Scenario, Turn, Written};
 
@@ -23,8 +29,9 @@ use crate::scenario::{Moment, Scenario, Turn, Written};
 const OPENING: &str = "Go.";
 const MAX_RESTORED_BYTES: u64 = 64 << 20;
 
+/// One scenario's real session.
 pub struct Player<'a> {
-    live: &'a Live,
+    executable: &'a Executable,
     host: Host,
     /// The transcript's last prompt and the answers after it, until they have been said.
     opening: Option<String>,
@@ -44,15 +51,20 @@ pub struct Played {
 }
 
 impl<'a> Player<'a> {
-    pub fn start(live: &'a Live, venue: &Venue<'_, '_>, scenario: &Scenario) -> Result<Self> {
+    /// Starts Claude Code in the scenario's world.
+    pub fn start(
+        executable: &'a Executable,
+        venue: &Venue<'_, '_>,
+        scenario: &Scenario,
+    ) -> Result<Self> {
         let mode = venue.spec.mode.unwrap_or(venue.setup.default_mode);
         if let Some(why) = limits::in_mode(mode) {
             return unstaged(why);
         }
         let spec = &venue.spec;
         let looks_at_files = (scenario.steps.iter()).any(|step| {
-            let checks = |e: &crate::scenario::Expect| !e.files.is_empty() || e.check.is_some();
-            step.setup.is_some() || step.expect.as_deref().is_some_and(checks)
+            let expect = step.expect.as_deref();
+            step.setup.is_some() || expect.is_some_and(|e| !e.files.is_empty() || e.check.is_some())
         });
         let furnished = !spec.dirty.is_empty() || spec.setup.is_some() || spec.cwd.is_some();
         if is_isolated(venue) && (furnished || looks_at_files || spec.worktree.is_some()) {
@@ -78,9 +90,12 @@ impl<'a> Player<'a> {
                 Turn::Assistant(text) => answers.push(venue.names.fill(text)),
             }
         }
+        let called =
+            (scenario.steps.iter()).filter_map(|step| Some(step.call.written().tool?.name));
+        let servers = Servers::offering(called);
         Ok(Self {
-            live,
-            host: Host::start(live, venue, !past.is_empty())?,
+            executable,
+            host: Host::start(executable, venue, servers, !past.is_empty())?,
             opening,
             answers,
             agent: None,
@@ -115,12 +130,12 @@ impl<'a> Player<'a> {
                     "a session starts in its project folder, not where it moves later",
                 );
             }
-            ("SessionStart", None) => self.open()?,
+            ("SessionStart", None) => self.open(venue)?,
             _ => {
-                if is_away(venue) {
+                if !self.placed && (is_away(venue) || venue.spec.skill.is_some()) {
                     self.take_turn(venue)?;
                 }
-                self.submit(own.get("prompt").map_or(OPENING, text))?
+                self.submit(venue, own.get("prompt").map_or(OPENING, text))?
             }
         };
         Ok(Played {
@@ -136,19 +151,23 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn submit(&mut self, prompt: &str) -> Result<Record> {
-        if prompt.trim_start().starts_with(['/', '!']) {
-            return unstaged("Claude Code takes a prompt that starts with / or ! for a command");
+    fn submit(&mut self, venue: &Venue<'_, '_>, prompt: &str) -> Result<Record> {
+        match Typed::parse(prompt).and_then(|typed| venue.setup.skill(typed.name)) {
+            Some(skill) if skill.is_forked => return unstaged("the skill runs in a subagent"),
+            None if prompt.starts_with('/') || prompt.trim_start().starts_with('!') => {
+                return unstaged("Claude Code may take the prompt for a command of its own");
+            }
+            _ => {}
         }
         self.stop_hook_active = false;
         self.host.submit(prompt)
     }
 
-    fn open(&mut self) -> Result<Record> {
+    fn open(&mut self, venue: &Venue<'_, '_>) -> Result<Record> {
         let prompt = self.opening.take();
-        let record = self.submit(prompt.as_deref().unwrap_or(OPENING))?;
+        let record = self.submit(venue, prompt.as_deref().unwrap_or(OPENING))?;
         if let Some(result) = &record.result {
-            let hooked = (record.hooks.iter()).any(|(_, run)| run.event == "UserPromptSubmit");
+            let hooked = record.is_hooked("UserPromptSubmit");
             let said = crate::text::quote(text(&result["result"]));
             ensure!(hooked, "Claude Code did not turn to the model: {said}");
             return unstaged("a hook refuses the prompt that opens the turn");
@@ -159,19 +178,12 @@ impl<'a> Player<'a> {
     /// Gets the model its turn, in the scenario's place and as its subagent.
     fn take_turn(&mut self, venue: &Venue<'_, '_>) -> Result<()> {
         if !self.host.awaits_model() {
-            self.open()?;
+            self.open(venue)?;
             self.agent = None;
         }
         if !std::mem::replace(&mut self.placed, true) && !is_isolated(venue) {
-            if venue.checkout != venue.session.places.project {
-                let input = json!({"path": venue.checkout.to_string_lossy()});
-                self.prepare(venue, "EnterWorktree", input, Cue::Succeed)?;
-            }
-            let cwd = &venue.session.cwd;
-            if *cwd != venue.checkout {
-                let command = format!("cd {}", crate::text::shell_word(&cwd.to_string_lossy()));
-                self.prepare(venue, "Bash", json!({"command": command}), Cue::MoveTo(cwd))?;
-            }
+            self.switch_skill_on(venue)?;
+            self.move_into_place(venue)?;
         }
         if let Some(name) = venue.spec.agent.as_ref().filter(|_| self.agent.is_none()) {
             let input = json!({
@@ -183,6 +195,34 @@ impl<'a> Player<'a> {
             if self.agent.is_none() || !self.host.awaits_model() {
                 return unstaged(format!("the subagent {name} was not started"));
             }
+        }
+        Ok(())
+    }
+
+    /// Calls the scenario's `skill`, or types it where the model may not call it.
+    fn switch_skill_on(&mut self, venue: &Venue<'_, '_>) -> Result<()> {
+        let Some(skill) = (venue.spec.skill.as_ref()).and_then(|name| venue.setup.skill(name))
+        else {
+            return Ok(());
+        };
+        if skill.closed_to_model.is_none() {
+            return self.prepare(venue, "Skill", json!({"skill": skill.name}), Cue::Succeed);
+        }
+        self.opening = Some(format!("/{}", skill.name));
+        self.open(venue).map(drop)
+    }
+
+    /// Enters the scenario's worktree, and moves to its folder.
+    fn move_into_place(&mut self, venue: &Venue<'_, '_>) -> Result<()> {
+        let (mut here, cwd) = (&venue.session.places.project, &venue.session.cwd);
+        if !here.starts_with(&venue.checkout) {
+            here = &venue.checkout;
+            let input = json!({"path": here.to_string_lossy()});
+            self.prepare(venue, "EnterWorktree", input, Cue::Succeed)?;
+        }
+        if cwd != here {
+            let command = format!("cd {}", crate::text::shell_word(&cwd.to_string_lossy()));
+            self.prepare(venue, "Bash", json!({"command": command}), Cue::MoveTo(cwd))?;
         }
         Ok(())
     }
@@ -218,18 +258,20 @@ impl<'a> Player<'a> {
         cue: Cue<'_>,
         user: User,
     ) -> Result<Record> {
-        let unsafe_because = |why: &str| Halt::Unsafe(why.into());
         ensure!(
-            files::is_executable(&self.live.shell),
-            unsafe_because("something in this project made the inert shell unusable")
+            files::is_executable(&self.executable.shell),
+            Halt::Unsafe("something in this project made the inert shell unusable".into())
         );
         shell::give(venue, cue)?;
+        self.host.tools_fail = matches!(cue, Cue::Fail);
         let (id, block) = self.block(tool, input);
         content.push(block);
         let record = self.host.reply(content, Some(id), user)?;
         ensure!(
-            tool != "Bash" || record.witnessed("PostToolUse").is_none() || shell::was_called(venue),
-            unsafe_because("this Claude Code ran a command without the inert shell")
+            !matches!(tool, "Bash" | "Monitor")
+                || record.witnessed("PostToolUse").is_none()
+                || shell::was_called(venue),
+            Halt::Unsafe("this Claude Code ran a command without the inert shell".into())
         );
         Ok(record)
     }
@@ -245,11 +287,18 @@ impl<'a> Player<'a> {
         let rewritten = offline.input.as_ref().and_then(Value::as_object);
         let rewritten = venue.names.fill_object(rewritten.unwrap_or(&input));
         let paths = [&input, &rewritten].map(|input| targets(venue, tool, input));
-        let intercepted = !(paths.iter().flatten()).all(|path| venue.stage.world().contains(path));
+        let uses_network = matches!(tool, "WebFetch" | "WebSearch")
+            || (tool == "Monitor" && !input.contains_key("command"));
+        let intercepted = uses_network
+            || !(paths.iter().flatten()).all(|path| venue.stage.world().contains(path));
         let answered = (venue.setup.handlers.iter()).any(|h| h.event == "PermissionRequest");
         let (user, cue) = match event {
             "PreToolUse" if intercepted && !answered => (User::Intercepts, Cue::Succeed),
-            _ if intercepted => return unstaged(super::OUTSIDE),
+            _ if intercepted => return unstaged(OUTSIDE),
+            // As offline, the prompt that Claude Code itself shows for a skill is accepted.
+            "PreToolUse" if tool == "Skill" && offline.verdict.passes() => {
+                (User::Accepts, Cue::Succeed)
+            }
             "PreToolUse" => (User::Refuses, Cue::Succeed),
             "PermissionRequest" => (User::Hesitates, Cue::Succeed),
             "PostToolUse" => (User::Accepts, Cue::Succeed),
@@ -274,7 +323,7 @@ impl<'a> Player<'a> {
         let mut record = self.call(venue, said, (tool, input.clone().into()), cue, user)?;
         if let Some(path) = paths[0].first().filter(|_| record.wants_read_first()) {
             if intercepted {
-                return unstaged(super::OUTSIDE);
+                return unstaged(OUTSIDE);
             }
             let read = json!({"file_path": path.to_string_lossy()});
             self.prepare(venue, "Read", read, Cue::Succeed)?;
@@ -330,49 +379,4 @@ impl<'a> Player<'a> {
         }
         Ok(())
     }
-}
-
-fn is_isolated(venue: &Venue<'_, '_>) -> bool {
-    let agent = (venue.spec.agent.as_ref()).and_then(|name| venue.setup.agent(name));
-    agent.is_some_and(|agent| agent.isolated)
-}
-
-/// Whether calls are made elsewhere than where the session starts.
-fn is_away(venue: &Venue<'_, '_>) -> bool {
-    venue.session.cwd != venue.session.places.project
-}
-
-/// The files and folders that a file tool would act on.
-fn targets(venue: &Venue<'_, '_>, tool: &str, input: &Object) -> Vec<PathBuf> {
-    let (cwd, home) = (&venue.session.cwd, &venue.session.places.home);
-    let path = tools::path_key(tool).map(|key| files::absolute(text_at(input, key), cwd, home));
-    let pattern = (path.as_ref().filter(|_| tool == "Glob"))
-        .map(|folder| files::absolute(text_at(input, "pattern"), folder, home));
-    path.into_iter().chain(pattern).collect()
-}
-
-fn restore(venue: &Venue<'_, '_>, path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<()> {
-    let world = venue.stage.world();
-    match bytes {
-        Ok(bytes) => world.write_as_tool(path, &String::from_utf8_lossy(&bytes)),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound && world.contains(path) => {
-            Ok(files::remove_all(path)?)
-        }
-        Err(error) => Err(error.into()),
-    }
-}
-
-fn write_transcript(venue: &Venue<'_, '_>, turns: &[Turn]) -> Result<()> {
-    if turns.is_empty() {
-        return Ok(());
-    }
-    let mut transcript = Transcript::new(&venue.session, venue.spec.branch());
-    for turn in turns {
-        match turn {
-            Turn::User(said) => transcript.user(&venue.names.fill(said)),
-            Turn::Assistant(said) => transcript.assistant(&venue.names.fill(said)),
-        }
-    }
-    let (path, rows) = (venue.session.transcript_path(), transcript.take_unwritten());
-    venue.stage.world().append(&path, &rows, false)
 }

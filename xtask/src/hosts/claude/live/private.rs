@@ -38,8 +38,10 @@ pub fn readable(run_dir: &Path, executable: &Path) -> Vec<PathBuf> {
     for folder in run_dir.ancestors().skip(1).chain(home.as_deref()) {
         hidden.extend(NAMES.map(|name| folder.join(name)));
         let parts = PARTS.map(|part| folder.join(".claude").join(part));
-        let inside = |part| walkdir::WalkDir::new(part).max_depth(3).into_iter();
-        let links = parts.into_iter().flat_map(inside).flatten();
+        let links = parts
+            .into_iter()
+            .flat_map(|part| walkdir::WalkDir::new(part).max_depth(3))
+            .flatten();
         hidden.extend(links.filter(|e| e.path_is_symlink()).map(|e| e.into_path()));
     }
     hidden.extend((account_home().iter()).flat_map(|home| NAMES.map(|name| home.join(name))));
@@ -49,10 +51,9 @@ pub fn readable(run_dir: &Path, executable: &Path) -> Vec<PathBuf> {
 
     // An install may itself be in a folder of `~/.claude`.
     let executable = files::resolve(executable);
-    let install = executable.ancestors().find(|folder| {
-        let is_config = |above: &Path| above.ends_with(".claude");
-        folder.ends_with("local") && folder.parent().is_some_and(is_config)
-    });
+    let install = executable
+        .ancestors()
+        .find(|folder| folder.ends_with(".claude/local"));
     let install = install.unwrap_or(&executable).to_owned();
     let mut readable = process::everything_but(&hidden);
     readable.extend([run_dir, install]);

@@ -5,12 +5,19 @@ use serde_json::Value;
 use super::mock::{self, Turn};
 use crate::outcome::HookRun;
 
+/// One handler that was started.
+pub struct Run {
+    /// Claude Code's id for the run, until it has ended.
+    pub pending: Option<Value>,
+    pub hook: HookRun,
+}
+
+/// All that was seen of one exchange.
 #[derive(Default)]
 pub struct Record {
     /// The id of the tool call whose result ends the exchange.
     call: Option<String>,
-    /// Each handler that was started, with the id of its run until it has ended.
-    pub hooks: Vec<(Option<Value>, HookRun)>,
+    pub hooks: Vec<Run>,
     /// The payloads of the events that we witness.
     payloads: Vec<Value>,
     /// The permission prompt, and whether a hook answered it first.
@@ -28,6 +35,7 @@ pub struct Record {
     pub result: Option<Value>,
 }
 
+/// A JSON value's text; empty for any other value.
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
@@ -40,6 +48,7 @@ pub fn result_text(block: &Value) -> String {
 }
 
 impl Record {
+    /// For an exchange that ends with the result of this call, if it has one.
     pub fn of(call: Option<String>) -> Self {
         Self {
             call,
@@ -56,6 +65,7 @@ impl Record {
         self.call.is_none() || turn.news().iter().any(|block| self.is_about_call(block))
     }
 
+    /// Whether the call's result is in.
     pub fn is_complete(&self) -> bool {
         self.call.is_none() || self.returned.is_some()
     }
@@ -66,12 +76,13 @@ impl Record {
         let subtype = line.get("subtype").unwrap_or(&request["subtype"]);
         match (text(&line["type"]), text(subtype)) {
             ("system", "hook_started") => {
-                let run = HookRun {
+                let hook = HookRun {
                     event: text(&line["hook_event"]).into(),
                     command: text(&line["hook_name"]).into(),
                     ..HookRun::default()
                 };
-                self.hooks.push((Some(line["hook_id"].clone()), run));
+                let pending = Some(line["hook_id"].clone());
+                self.hooks.push(Run { pending, hook });
             }
             ("system", "hook_response") => self.end_hook(line),
             ("system", "informational") => self.notices.push(text(&line["content"]).into()),
@@ -81,8 +92,8 @@ impl Record {
                 self.prompt = Some(line.clone());
             }
             ("control_cancel_request", _) => {
-                let is_it = |prompt: &Value| prompt["request_id"] == line["request_id"];
-                self.withdrawn |= self.prompt.as_ref().is_some_and(is_it);
+                let prompt = self.prompt.as_ref();
+                self.withdrawn |= prompt.is_some_and(|p| p["request_id"] == line["request_id"]);
             }
             ("user", _) if self.is_about_call(&line["message"]["content"][0]) => {
                 self.returned = Some(line.clone());
@@ -95,8 +106,10 @@ impl Record {
 
     fn end_hook(&mut self, line: &Value) {
         let mut hooks = self.hooks.iter_mut();
-        if let Some((id, run)) = hooks.find(|(id, _)| id.as_ref() == Some(&line["hook_id"])) {
-            *id = None;
+        if let Some(Run { pending, hook: run }) =
+            hooks.find(|run| run.pending.as_ref() == Some(&line["hook_id"]))
+        {
+            *pending = None;
             let exit = line["exit_code"].as_i64().and_then(|n| n.try_into().ok());
             run.exit = exit.filter(|_| line["outcome"] != "cancelled");
             run.stdout = text(&line["stdout"]).into();
@@ -106,9 +119,17 @@ impl Record {
         }
     }
 
+    /// Whether a handler was started for the event.
+    pub fn is_hooked(&self, event: &str) -> bool {
+        self.hooks.iter().any(|run| run.hook.event == event)
+    }
+
     /// How many handlers have not ended.
     pub fn running(&self) -> usize {
-        self.hooks.iter().filter(|(id, _)| id.is_some()).count()
+        self.hooks
+            .iter()
+            .filter(|run| run.pending.is_some())
+            .count()
     }
 
     /// The payload of an event, if it came about.
@@ -133,8 +154,11 @@ impl Record {
         self.witnessed("PreToolUse").is_none() && signs.iter().any(|sign| said.contains(sign))
     }
 
+    /// The text of the call's result.
     pub fn returned_text(&self) -> String {
-        let block = |line: &Value| result_text(&line["message"]["content"][0]);
-        self.returned.as_ref().map(block).unwrap_or_default()
+        let line = self.returned.as_ref();
+        line.map_or(String::new(), |line| {
+            result_text(&line["message"]["content"][0])
+        })
     }
 }

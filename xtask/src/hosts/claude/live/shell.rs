@@ -35,10 +35,12 @@ pub fn install(replay: &Replay) -> Result<PathBuf> {
     Ok(path)
 }
 
+/// The folder in which the shell finds its cue, and leaves its mark.
 pub fn cues(venue: &Venue<'_, '_>) -> PathBuf {
     venue.stage.world().root.join("cues")
 }
 
+/// Sets the cue for the next command, and clears the mark of the last.
 pub fn give(venue: &Venue<'_, '_>, cue: Cue<'_>) -> Result<()> {
     let (world, folder) = (venue.stage.world(), cues(venue));
     files::remove_all(&folder)?;

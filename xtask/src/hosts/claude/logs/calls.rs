@@ -59,6 +59,8 @@ fn accepted(tool: &str, mut input: Object) -> Option<Object> {
         cwd: PathBuf::new(),
         mode: Default::default(),
         agent: None,
+        main_agent: None,
+        skills: Default::default(),
     };
     let seen = tools::normalize(tool, input.clone(), &session);
     let seen = tools::accept_rewrite(tool, seen).ok()?;

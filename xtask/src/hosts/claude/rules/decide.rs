@@ -1,42 +1,28 @@
 //! How the layers combine into one verdict: subagent, hooks, rules and mode.
+//!
+//! [`combine`] makes one [`Decision`] of the hooks' answers, and [`Permissions`] takes it from there.
 
-use std::path::{Path, PathBuf};
-
-use super::bash::line::Line;
-use super::bash::paths;
+use super::matching::RuleSet;
+use super::protected::protected_part;
 use super::rule::{Rule, ToolUse};
 use crate::files;
+use crate::host::Switch;
 use crate::hosts::claude::events::Event;
 use crate::hosts::claude::hooks::output::Reply;
 use crate::hosts::claude::session::state::Session;
+use crate::hosts::claude::settings::agent::Agent;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
+use crate::hosts::claude::settings::skill::Skill;
 use crate::hosts::claude::tools;
-use crate::outcome::PartId;
-use crate::outcome::{Layer, Mode, Verdict};
+use crate::outcome::{Layer, Mode, PartId, Verdict};
 
-/// Folders and files that Claude Code asks before writing to, whatever allows it.
-const PROTECTED: [&str; 14] = [
-    ".git",
-    ".claude",
-    ".vscode",
-    ".idea",
-    ".husky",
-    ".mcp.json",
-    ".claude.json",
-    ".gitconfig",
-    ".gitmodules",
-    ".npmrc",
-    ".bashrc",
-    ".bash_profile",
-    ".zshrc",
-    ".profile",
-];
-
+/// A verdict, and who gave it.
 #[derive(Debug, Clone, Default)]
 pub struct Decision {
     pub verdict: Verdict,
     pub by: Option<Layer>,
+    /// The handler's command, the rule's text, or the name of the subagent or the mode.
     pub decider: Option<String>,
     /// The handler or rule that decided.
     pub decided_by: Option<PartId>,
@@ -44,6 +30,7 @@ pub struct Decision {
 }
 
 impl Decision {
+    /// One that a layer has made.
     pub fn new(
         verdict: Verdict,
         by: Layer,
@@ -75,6 +62,12 @@ impl Decision {
         Self::new(rule.verdict, Layer::Rule, &rule.text, reason).of(rule.id(session))
     }
 
+    /// The refusal by a setting or a frontmatter key that closes a skill.
+    pub fn of_switch(Switch { key, origin }: &Switch) -> Self {
+        let reason = format!("`{key}` in {} closes the skill to this caller", origin.file);
+        Self::new(Verdict::Deny, Layer::Rule, *key, reason)
+    }
+
     fn of_mode(verdict: Verdict, mode: Mode, why: &str) -> Self {
         Self::new(
             verdict,
@@ -103,17 +96,14 @@ pub fn combine(event: &Event, replies: &[(&Handler, &Reply)], session: &Session)
     let Some(verdict) = decided.max().filter(|_| !halted) else {
         return Decision::default();
     };
-    let deciders = || replies.iter().filter(|(_, reply)| reply.verdict == verdict);
-    let reasons: Vec<&str> = deciders()
-        .map(|(_, r)| r.reason.as_str())
-        .filter(|r| !r.is_empty())
+    let mut deciders = replies.iter().filter(|(_, reply)| reply.verdict == verdict);
+    let reasons: Vec<&str> = (deciders.clone().map(|(_, reply)| reply.reason.as_str()))
+        .filter(|reason| !reason.is_empty())
         .collect();
-    deciders()
-        .next()
-        .map_or_else(Decision::default, |(first, _)| {
-            Decision::new(verdict, Layer::Hook, first.label(), reasons.join("\n"))
-                .of(first.id(session))
-        })
+    let Some((first, _)) = deciders.next() else {
+        return Decision::default();
+    };
+    Decision::new(verdict, Layer::Hook, first.label(), reasons.join("\n")).of(first.id(session))
 }
 
 /// The rules and the mode, applied to one tool call.
@@ -123,16 +113,18 @@ pub struct Permissions<'a> {
 }
 
 impl<'a> Permissions<'a> {
-    /// Refuses a tool that the caller does not have at all. No hook runs.
-    pub fn unavailable(&self) -> Option<Decision> {
-        let agent = self
-            .call
-            .session
-            .agent
-            .as_ref()
-            .and_then(|name| self.setup.agent(name));
-        if let Some(agent) = agent
-            && let Some(reason) = agent.refusal(self.call.name)
+    /// The definition that limits the caller: its subagent's, or else that of the `agent` setting.
+    pub fn caller(&self) -> Option<&'a Agent> {
+        let session = self.call.session;
+        (self.setup).agent(session.agent.as_ref().or(session.main_agent.as_ref())?)
+    }
+
+    /// Refuses a call before any hook runs: for a tool that the caller does not have, a path under
+    /// a deny rule, or a skill that the model may not call.
+    pub fn before_hooks(&self) -> Option<Decision> {
+        let name = self.call.name;
+        if let Some(agent) = self.caller()
+            && let Some(reason) = agent.refusal(name)
         {
             return Some(Decision::new(
                 Verdict::Deny,
@@ -141,271 +133,159 @@ impl<'a> Permissions<'a> {
                 reason,
             ));
         }
-        self.whole_tool(Verdict::Deny)
-            .map(|rule| Decision::of_rule(rule, self.call.session))
+        // What a skill disallows is refused only after the hooks.
+        let rules = self.rule_set(self.setup.rules.iter());
+        let is_validated = name == "Read" || tools::edits_files(name);
+        let rule = (rules.whole_tool(Verdict::Deny))
+            .or_else(|| {
+                rules
+                    .bare(Verdict::Deny, "Bash")
+                    .filter(|_| name == "Monitor")
+            })
+            .or_else(|| is_validated.then(|| rules.refusing_path(Verdict::Deny))?);
+        match rule {
+            Some(rule) => Some(Decision::of_rule(rule, self.call.session)),
+            None => Some(Decision::of_switch(rules.skill?.closed_to_model.as_ref()?)),
+        }
     }
 
-    /// Refuses a file tool's path while its input is validated. No hook runs.
-    pub fn path_refused(&self) -> Option<Decision> {
-        let validated = self.call.name == "Read" || tools::edits_files(self.call.name);
-        validated.then(|| self.denied()).flatten()
-    }
-
+    /// The refusal by a deny rule, or by a main agent that may not start this subagent.
     pub fn denied(&self) -> Option<Decision> {
-        self.refusing_rule(Verdict::Deny)
-            .map(|rule| Decision::of_rule(rule, self.call.session))
+        if let Some(rule) = self.in_force().refusing(Verdict::Deny) {
+            return Some(Decision::of_rule(rule, self.call.session));
+        }
+        let is_main = self.call.session.agent.is_none();
+        let agent = (self.caller()).filter(|_| is_main && self.call.name == "Agent")?;
+        let reason = agent.refusal_to_start(self.call.subagent_type())?;
+        Some(Decision::new(
+            Verdict::Deny,
+            Layer::Agent,
+            &agent.name,
+            reason,
+        ))
     }
 
     /// The verdict, given what the PreToolUse hooks decided together.
     pub fn after_hooks(&self, hooks: Decision) -> Decision {
-        let mode = self.call.session.mode;
+        let (session, rules) = (self.call.session, self.in_force());
         if hooks.verdict >= Verdict::Defer {
             return hooks;
         }
         if let Some(denied) = self.denied() {
             return denied;
         }
-        match (self.refusing_rule(Verdict::Ask), mode) {
+        match (rules.refusing(Verdict::Ask), session.mode) {
             (Some(rule), Mode::DontAsk) => {
                 let why = format!("refuses what {} would ask about", rule.text);
-                return Decision::of_mode(Verdict::Deny, mode, &why);
+                Decision::of_mode(Verdict::Deny, Mode::DontAsk, &why)
             }
-            _ if hooks.verdict == Verdict::Ask => return hooks,
-            (Some(rule), _) => return Decision::of_rule(rule, self.call.session),
-            (None, _) => {}
+            _ if hooks.verdict == Verdict::Ask => hooks,
+            (Some(rule), _) => Decision::of_rule(rule, session),
+            (None, _) => self.unopposed(hooks, &rules),
         }
+    }
 
-        let edits = tools::edits_files(self.call.name);
-        let allowing = self.allowing_rule();
-        let hook_allows = hooks.verdict == Verdict::Allow;
+    /// The verdict where no hook or rule denies or asks.
+    fn unopposed(&self, hooks: Decision, rules: &RuleSet<'a>) -> Decision {
+        let (mode, edits) = (self.call.session.mode, tools::edits_files(self.call.name));
+        let (allowing, hook_allows) = (rules.allowing(), hooks.verdict == Verdict::Allow);
         if mode == Mode::Plan
             && (edits || (self.call.name == "Bash" && hook_allows && allowing.is_none()))
         {
             return Decision::of_mode(Verdict::Ask, mode, "asks before any change");
         }
-        let own_prompt = self.own_prompt();
-        if own_prompt.is_none() {
-            if hook_allows {
-                return hooks;
+        match (self.own_prompt(rules), allowing) {
+            (Some(_), _) if mode == Mode::DontAsk && edits => self.by_mode(rules),
+            (Some(reason), _) if mode == Mode::DontAsk => {
+                Decision::of_mode(Verdict::Deny, mode, &format!("refuses it, since {reason}"))
             }
-            if let Some(rule) = allowing {
-                return Decision::of_rule(rule, self.call.session);
-            }
-        }
-        match (mode, own_prompt) {
-            (Mode::DontAsk, _) if edits => {
-                Decision::of_mode(Verdict::Deny, mode, "refuses an edit that nothing allows")
-            }
-            (_, Some(reason)) => Decision::undecided(reason),
-            (Mode::BypassPermissions, _) if edits => {
-                Decision::of_mode(Verdict::Allow, mode, "approves edits")
-            }
-            (Mode::AcceptEdits, _)
-                if edits
-                    && self
-                        .call
-                        .path()
-                        .is_some_and(|path| self.is_workspace(&path)) =>
-            {
-                Decision::of_mode(Verdict::Allow, mode, "approves edits in the project")
-            }
-            _ => Decision::default(),
+            (Some(reason), _) => Decision::undecided(reason),
+            (None, _) if hook_allows => hooks,
+            (None, Some(rule)) => Decision::of_rule(rule, self.call.session),
+            (None, None) => self.by_mode(rules),
         }
     }
 
-    /// Whether this rule, taken alone, matches the call.
-    pub fn matches(&self, rule: &Rule) -> bool {
-        let alone = Setup {
-            rules: vec![rule.clone()],
-            ..Setup::default()
+    /// What the mode makes of a call that nothing has approved.
+    fn by_mode(&self, rules: &RuleSet<'a>) -> Decision {
+        let (mode, edits) = (self.call.session.mode, tools::edits_files(self.call.name));
+        let is_inside = (self.call.path()).is_some_and(|path| edits && rules.is_workspace(&path));
+        let (verdict, why) = match mode {
+            Mode::DontAsk if edits => (Verdict::Deny, "refuses an edit that nothing allows"),
+            Mode::DontAsk if rules.skill.is_some_and(Skill::needs_approval) => (
+                Verdict::Deny,
+                "refuses a skill with hooks or tool lists that nothing allows",
+            ),
+            Mode::BypassPermissions if edits => (Verdict::Allow, "approves edits"),
+            Mode::AcceptEdits if is_inside => (Verdict::Allow, "approves edits in the project"),
+            _ => return Decision::default(),
         };
-        let alone = Permissions {
-            setup: &alone,
+        Decision::of_mode(verdict, mode, why)
+    }
+
+    /// Whether Claude Code is known to run the call without a prompt when nobody decides.
+    pub fn runs_unasked(&self) -> bool {
+        let rules = self.in_force();
+        match (self.call.line(), self.call.path(), rules.skill) {
+            (Some(line), ..) => {
+                rules.approves_each_command(line) && self.own_prompt(&rules).is_none()
+            }
+            (_, Some(path), _) => !tools::edits_files(self.call.name) && rules.is_workspace(&path),
+            (.., Some(skill)) => !skill.needs_approval(),
+            _ => self.call.name == "Agent",
+        }
+    }
+
+    /// Whether this rule matches the call, whatever rules stand above it.
+    pub fn matches(&self, rule: &'a Rule) -> bool {
+        if rule.verdict == Verdict::Allow {
+            return self.rule_set([rule]).allowing().is_some();
+        }
+        // An allow rule can keep it from being tried on a whole line.
+        let allowing = self.rules().filter(|other| other.verdict == Verdict::Allow);
+        let rules = self.rule_set(allowing.chain([rule]));
+        rules.refusing(rule.verdict).is_some()
+    }
+
+    /// The rules of the settings, then those of the skills that are on.
+    pub fn rules(&self) -> impl Iterator<Item = &'a Rule> + use<'a> {
+        let (setup, on) = (self.setup, &self.call.session.skills);
+        let skills = (setup.skills.iter()).filter(|skill| on.has_rules_of(&skill.name));
+        setup
+            .rules
+            .iter()
+            .chain(skills.flat_map(|skill| &skill.rules))
+    }
+
+    fn in_force(&self) -> RuleSet<'a> {
+        self.rule_set(self.rules())
+    }
+
+    fn rule_set(&self, rules: impl IntoIterator<Item = &'a Rule>) -> RuleSet<'a> {
+        RuleSet {
+            rules: Vec::from_iter(rules.into_iter().filter(|rule| rule.ignored.is_none())),
             call: self.call,
-        };
-        match rule.verdict {
-            Verdict::Allow => alone.allowing_rule().is_some(),
-            verdict => alone.refusing_rule(verdict).is_some(),
+            skill: (self.call.skill_name()).and_then(|name| self.setup.skill(name)),
+            additional_folders: &self.setup.additional_folders,
         }
-    }
-
-    fn rules(&self, verdict: Verdict) -> impl Iterator<Item = &'a Rule> + Clone {
-        self.setup.rules.iter().filter(move |rule| {
-            rule.verdict == verdict
-                && !rule.distrusted
-                && (verdict != Verdict::Allow || rule.pattern.may_allow())
-        })
-    }
-
-    fn for_tool(&self, verdict: Verdict) -> impl Iterator<Item = &'a Rule> + Clone {
-        self.rules(verdict)
-            .filter(|rule| rule.pattern.names_tool(self.call.name))
-    }
-
-    fn whole_tool(&self, verdict: Verdict) -> Option<&'a Rule> {
-        self.for_tool(verdict)
-            .find(|rule| rule.pattern.specifier.is_none())
-    }
-
-    /// The `Read(…)` or `Edit(…)` rule that covers a path. The last match counts, as in git.
-    fn path_rule(&self, verdict: Verdict, tool: &str, path: &Path) -> Option<&'a Rule> {
-        let refusing = verdict != Verdict::Allow;
-        let mut rules = self
-            .rules(verdict)
-            .filter(|rule| rule.pattern.tool == tool && rule.pattern.path.is_some())
-            .peekable();
-        rules.peek()?;
-        let find = |path: &Path| {
-            let hits: Vec<_> = (rules.clone())
-                .filter_map(|rule| Some((rule, rule.pattern.path.as_ref()?)))
-                .filter(|(_, pattern)| pattern.matches(path, refusing))
-                .collect();
-            // A `!` rule undoes only the rules before it in its own file.
-            let stands = |index: &usize| {
-                let file = &hits[*index].0.origin.file;
-                !hits[*index..]
-                    .iter()
-                    .any(|(rule, pattern)| pattern.negated && &rule.origin.file == file)
-            };
-            (0..hits.len()).find(stands).map(|index| hits[index].0)
-        };
-        let (written, real) = (find(path), find(&files::resolve(path)));
-        if refusing {
-            written.or(real)
-        } else {
-            written.and(real)
-        }
-    }
-
-    /// The first deny or ask rule that matches.
-    fn refusing_rule(&self, verdict: Verdict) -> Option<&'a Rule> {
-        let denying = verdict == Verdict::Deny;
-        if let Some(rule) = self.whole_tool(verdict) {
-            return Some(rule);
-        }
-        if let Some(path) = self.call.path() {
-            let edits = tools::edits_files(self.call.name);
-            let edit_rule = edits
-                .then(|| self.path_rule(verdict, "Edit", &path))
-                .flatten();
-            let is_all_reads =
-                |rule: &&Rule| rule.pattern.tool == "Read" && rule.pattern.specifier.is_none();
-            let unreadable = || {
-                self.rules(verdict)
-                    .find(is_all_reads)
-                    .filter(|_| denying && edits)
-            };
-            return edit_rule.or_else(unreadable).or_else(|| {
-                (denying || !edits).then(|| self.path_rule(verdict, "Read", &path))?
-            });
-        }
-        if self.call.name != "Bash" {
-            return self
-                .for_tool(verdict)
-                .find(|rule| rule.pattern.covers_other(self.call));
-        }
-        self.rules(verdict).next()?;
-        let line = self.call.line()?;
-        self.command_rule(verdict, line).or_else(|| {
-            let touched = denying.then(|| self.touched(line))?;
-            let first = |tool, paths: &[PathBuf]| {
-                paths
-                    .iter()
-                    .find_map(|path| self.path_rule(verdict, tool, path))
-            };
-            first("Read", &touched.read).or_else(|| first("Edit", &touched.written))
-        })
-    }
-
-    fn command_rule(&self, verdict: Verdict, line: &Line) -> Option<&'a Rule> {
-        self.for_tool(verdict)
-            .find(|rule| rule.pattern.finds_command(line, true))
-    }
-
-    fn allowing_rule(&self) -> Option<&'a Rule> {
-        let mut rules = self.for_tool(Verdict::Allow);
-        if let Some(rule) = self.whole_tool(Verdict::Allow) {
-            return Some(rule);
-        }
-        if let Some(path) = self.call.path() {
-            // What may be edited may be read.
-            let reads = !tools::edits_files(self.call.name);
-            let read_rule = reads.then(|| self.path_rule(Verdict::Allow, "Read", &path));
-            return (read_rule.flatten()).or_else(|| self.path_rule(Verdict::Allow, "Edit", &path));
-        }
-        rules.clone().next()?;
-        let Some(line) = self.call.line() else {
-            return rules.find(|rule| rule.pattern.covers_other(self.call));
-        };
-        if let Some(exact) = rules
-            .clone()
-            .find(|rule| rule.pattern.specifier.as_ref() == Some(&line.text))
-        {
-            return Some(exact);
-        }
-        let touched = self.touched(line);
-        let mut paths = touched.read.iter().chain(&touched.written);
-        if line.opaque || touched.writes_glob || !paths.all(|path| self.is_workspace(path)) {
-            return None;
-        }
-        let run = line.commands.iter().filter(|c| !c.is_quoted_text());
-        let covering = run.map(|command| {
-            let spellings = command.allowable_spellings();
-            rules.clone().find(|rule| {
-                spellings
-                    .iter()
-                    .any(|text| rule.pattern.covers_command(text))
-            })
-        });
-        covering.collect::<Option<Vec<_>>>()?.into_iter().next()
     }
 
     /// Why Claude Code asks on its own account, even after an approval.
-    fn own_prompt(&self) -> Option<String> {
+    fn own_prompt(&self, rules: &RuleSet<'a>) -> Option<String> {
         let written = match self.call.line() {
-            Some(line) => {
-                let hidden = |script| self.command_rule(Verdict::Deny, &self.call.parse(script));
-                if let Some(rule) = line.inner_scripts().find_map(hidden) {
-                    return Some(format!(
-                        "{} matches only inside `sh -c`, where Claude Code asks instead",
-                        rule.text
-                    ));
-                }
-                self.touched(line).written
-            }
-            None => self
-                .call
-                .path()
-                .filter(|_| tools::edits_files(self.call.name))
-                .into_iter()
-                .collect(),
+            Some(line) => match rules.line_prompt(line) {
+                None => rules.written_by(line),
+                reason => return reason,
+            },
+            None if tools::edits_files(self.call.name) => vec![self.call.path()?],
+            None => return None,
         };
-        let part = written.iter().find_map(|path| self.protected_part(path))?;
+        let home = &self.call.session.places.home;
+        let part = (written.into_iter())
+            .flat_map(|path| [files::resolve(&path), path])
+            .find_map(|path| protected_part(&path, home))?;
         Some(format!(
             "Claude Code asks before writing to {part}, whatever allows it"
         ))
-    }
-
-    fn protected_part(&self, path: &Path) -> Option<&'static str> {
-        let inner = path
-            .strip_prefix(&self.call.session.places.home)
-            .unwrap_or(path)
-            .to_string_lossy();
-        let inner = inner.replace(".claude/worktrees/", "");
-        PROTECTED
-            .into_iter()
-            .find(|name| inner.split('/').any(|part| part.eq_ignore_ascii_case(name)))
-    }
-
-    fn touched(&self, line: &Line) -> paths::Touched {
-        paths::touched(line, &self.call.session.cwd, &self.call.session.places.home)
-    }
-
-    fn is_workspace(&self, path: &Path) -> bool {
-        let path = files::resolve(path);
-        let folders = [&self.call.session.places.project].into_iter();
-        folders
-            .chain(&self.setup.additional_folders)
-            .any(|folder| path.starts_with(folder))
     }
 }

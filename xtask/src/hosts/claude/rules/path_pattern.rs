@@ -1,4 +1,4 @@
-//! The path in a `Read(…)` or `Edit(…)` rule.
+//! The path in a `Read(…)` or `Edit(…)` rule, as a [`PathPattern`].
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;

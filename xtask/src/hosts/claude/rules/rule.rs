@@ -1,19 +1,21 @@
 //! Permission rules, and the `if` of a handler, which has the same syntax.
+//!
+//! A [`Rule`] is a verdict with a [`Pattern`], and a [`ToolUse`] is the call that it is held against.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::bash::line::Line;
+use super::bash::wrappers::Viewer;
+use super::parameter::Parameter;
 use super::path_pattern::PathPattern;
+use super::wildcard;
 use crate::files;
 use crate::host::Places;
 use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::tools;
 use crate::json::{Object, text_at};
-use crate::outcome::Origin;
-use crate::outcome::{Advice, Verdict};
-use crate::outcome::{Culprit, PartId};
-use crate::text;
+use crate::outcome::{Culprit, Origin, PartId, Verdict};
 
 /// A tool call, with its input normalised.
 pub struct ToolUse<'a> {
@@ -24,6 +26,7 @@ pub struct ToolUse<'a> {
 }
 
 impl<'a> ToolUse<'a> {
+    /// `name` is the tool's current one.
     pub fn new(name: &'a str, input: &'a Object, session: &'a Session) -> Self {
         Self {
             name,
@@ -33,12 +36,28 @@ impl<'a> ToolUse<'a> {
         }
     }
 
-    /// The command of a Bash call.
+    /// The command of a Bash or Monitor call.
     pub fn line(&self) -> Option<&Line> {
-        let parse = || self.parse(text_at(self.input, "command"));
-        (self.name == "Bash").then(|| self.line.get_or_init(parse))
+        let command = self.input.get("command")?.as_str()?;
+        matches!(self.name, "Bash" | "Monitor")
+            .then(|| self.line.get_or_init(|| self.parse(command)))
     }
 
+    /// The skill that a Skill call asks for.
+    pub fn skill_name(&self) -> Option<&str> {
+        let name = text_at(self.input, "skill");
+        (self.name == "Skill").then(|| name.strip_prefix('/').unwrap_or(name))
+    }
+
+    /// The subagent that an Agent call asks for.
+    pub fn subagent_type(&self) -> &str {
+        match text_at(self.input, "subagent_type") {
+            "" => "general-purpose",
+            name => name,
+        }
+    }
+
+    /// Reads a command line as if this call had it.
     pub fn parse(&self, command: &str) -> Line {
         Line::parse(command, &self.session.cwd, &self.session.places.home)
     }
@@ -61,8 +80,29 @@ pub struct Rule {
     pub text: String,
     pub pattern: Pattern,
     pub origin: Origin,
-    /// A project's allow rule in a folder that is not trusted. It has no effect.
-    pub distrusted: bool,
+    /// Why Claude Code passes over it, if it does.
+    pub ignored: Option<Ignored>,
+}
+
+/// Why a sound rule is not in force.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ignored {
+    /// It is a project's allow rule, in a folder that is not trusted.
+    Untrusted,
+    /// The managed settings have `allowManagedPermissionRulesOnly`.
+    NotManaged,
+}
+
+impl Ignored {
+    /// The reason in words.
+    pub fn why(self) -> &'static str {
+        match self {
+            Self::Untrusted => {
+                "a project's allow rules do not count in a folder that is not trusted"
+            }
+            Self::NotManaged => "allowManagedPermissionRulesOnly lets only managed rules count",
+        }
+    }
 }
 
 impl Rule {
@@ -83,35 +123,6 @@ impl Rule {
     pub fn label(&self) -> String {
         format!("{} {}", self.verdict, self.text)
     }
-
-    /// Why it can never do what it seems to.
-    pub fn defect(&self) -> Option<Advice> {
-        let Pattern {
-            tool, specifier, ..
-        } = &self.pattern;
-        let advice = match (tool.as_str(), specifier) {
-            ("Write" | "MultiEdit" | "NotebookEdit", Some(path)) => Advice::new(
-                "has no effect: only Edit(…) and Read(…) take a path",
-                format!("write Edit({path})"),
-            ),
-            ("Grep" | "Glob", Some(path)) => Advice::new(
-                "has no effect: only Edit(…) and Read(…) take a path",
-                format!("write Read({path})"),
-            ),
-            _ if self.verdict == Verdict::Allow && !self.pattern.may_allow() => Advice::new(
-                "has no effect: an allow rule cannot have `*` in the tool's name",
-                "list the tools",
-            ),
-            _ => self.pattern.defect()?,
-        };
-        Some(Advice::new(
-            format!(
-                "the {} rule \"{}\" {}",
-                self.verdict, self.text, advice.cause
-            ),
-            advice.fix,
-        ))
-    }
 }
 
 /// `Tool` or `Tool(specifier)`.
@@ -120,7 +131,10 @@ pub struct Pattern {
     pub tool: String,
     /// None where it covers the whole tool.
     pub specifier: Option<String>,
+    /// The specifier read as a path, in a pattern about a file tool.
     pub path: Option<PathPattern>,
+    /// The specifier read as `name:value`, where it can be.
+    pub(super) parameter: Option<Parameter>,
 }
 
 impl Pattern {
@@ -130,8 +144,10 @@ impl Pattern {
             Some((tool, rest)) => (tool, Some(rest.strip_suffix(')')?.trim())),
             None => (text, None),
         };
-        let in_name = |c: char| c.is_alphanumeric() || "_-*.:".contains(c);
-        if tool.is_empty() || !tool.chars().all(in_name) || specifier == Some("") {
+        let is_name = tool
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-*.:".contains(c));
+        if tool.is_empty() || !is_name || specifier == Some("") {
             return None;
         }
         let specifier = specifier.filter(|specifier| *specifier != "*");
@@ -142,6 +158,7 @@ impl Pattern {
         Some(Self {
             tool: tool.into(),
             path: path.map(|path| PathPattern::new(path, places, anchor)),
+            parameter: specifier.as_deref().and_then(Parameter::parse),
             specifier,
         })
     }
@@ -169,49 +186,55 @@ impl Pattern {
         !self.tool.contains('*') || server.is_some_and(|server| !server.contains('*'))
     }
 
-    /// Whether its specifier covers the text of one simple command.
+    /// Whether its specifier is this very text.
+    pub(super) fn is_exactly(&self, text: &str) -> bool {
+        self.specifier.as_deref() == Some(text)
+    }
+
+    pub(super) fn has_wildcard(&self) -> bool {
+        (self.specifier.as_ref()).is_some_and(|text| text.contains('*'))
+    }
+
+    /// Whether its specifier covers the text of a command.
     pub fn covers_command(&self, command: &str) -> bool {
         let Some(pattern) = &self.specifier else {
             return true;
         };
-        let starts_with = |prefix: &str| {
-            (command.strip_prefix(prefix))
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
-        };
         match (pattern.strip_suffix(":*"), pattern.strip_suffix(" *")) {
-            (Some(prefix), _) => starts_with(prefix),
-            (_, Some(prefix)) if !prefix.contains('*') => starts_with(prefix),
-            _ => wildcard(pattern, command),
+            (Some(prefix), _) => starts_with_words(command, prefix),
+            (_, Some(prefix)) if !prefix.contains('*') => starts_with_words(command, prefix),
+            _ => wildcard::matches(pattern, command),
         }
     }
 
-    /// Whether any command in the line is covered. Rules know `/bin/rm` for `rm`; `if` does not.
-    pub fn finds_command(&self, line: &Line, for_rule: bool) -> bool {
-        let mut spellings = line
-            .commands
-            .iter()
-            .flat_map(|command| command.spellings(for_rule));
-        self.specifier.as_ref() == Some(&line.text)
-            || spellings.any(|text| self.covers_command(&text))
+    /// Whether any command in the line is covered, as `viewer` sees it.
+    pub(super) fn finds_command(&self, line: &Line, viewer: Viewer) -> bool {
+        (line.commands.iter())
+            .flat_map(|command| command.spellings(viewer))
+            .any(|text| self.covers_command(&text))
     }
 
-    /// Whether the specifier covers a call of a tool that has neither a command nor a path.
-    pub fn covers_other(&self, call: &ToolUse<'_>) -> bool {
-        let Some(specifier) = &self.specifier else {
-            return true;
+    /// Whether its specifier is meant as `parameter:value`, and not as a command, path or name.
+    pub fn names_parameter(&self) -> bool {
+        let Some(Parameter { name, .. }) = &self.parameter else {
+            return false;
         };
-        let field = |key| text_at(call.input, key);
-        match call.name {
-            "Agent" if field("subagent_type").is_empty() => specifier == "general-purpose",
-            "Agent" => specifier == field("subagent_type"),
-            "Skill" => self.covers_command(field("skill")),
-            "WebFetch" => specifier.strip_prefix("domain:").is_some_and(|domain| {
-                let url = field("url").parse::<ureq::http::Uri>().ok();
-                let host = url.as_ref().and_then(|url| url.host()).unwrap_or_default();
-                wildcard(&domain.to_lowercase(), &host.to_lowercase())
-            }),
-            _ => false,
+        match self.tool.strip_prefix("mcp__") {
+            Some(rest) => rest.contains("__") && !rest.contains('*'),
+            // `Bash(timeout:*)` is about the program of that name.
+            None if self.tool == "Bash" && self.is_exactly(&format!("{name}:*")) => false,
+            None => tools::has_field(tools::current_name(&self.tool), name),
         }
+    }
+
+    /// Whether it names a field of this call's input, with the value that it has.
+    pub(super) fn covers_parameter(&self, call: &ToolUse<'_>) -> bool {
+        let (Some(parameter), Some(specifier)) = (&self.parameter, &self.specifier) else {
+            return false;
+        };
+        tools::current_name(&self.tool) == call.name
+            && parameter.flaw(call.name, specifier).is_none()
+            && parameter.covers(call.input)
     }
 
     /// Whether a handler with this `if` is started for the call.
@@ -230,90 +253,25 @@ impl Pattern {
                 .or(specifier.strip_suffix(":*"));
             let only_a_name = program.is_some_and(|name| !name.contains([' ', '*']));
             let unsure = line.open_argument && !(only_a_name && line.is_one_known_program());
-            return unsure || line.too_complex || self.finds_command(line, false);
+            return unsure
+                || line.too_complex
+                || self.is_exactly(&line.text)
+                || self.finds_command(line, Viewer::If);
         }
         match (&self.path, call.path()) {
             (Some(pattern), Some(path)) => pattern.matches(&path, false),
-            _ => self.covers_other(call),
+            _ => false,
         }
-    }
-
-    /// Why it can never match. The cause is a predicate, to follow the rule's own text.
-    pub fn defect(&self) -> Option<Advice> {
-        let tool = self.tool.as_str();
-        if !tools::is_known(tool) && !tool.contains('*') {
-            let meant = text::closest(tool, tools::names())?;
-            return Some(Advice::new(
-                "names no tool (names are case-sensitive)",
-                format!("write {meant}"),
-            ));
-        }
-        let specifier = self.specifier.as_deref()?;
-        let is_absolute = ["/home/", "/Users/", "/etc/", "/root/", "/tmp/", "/var/"]
-            .iter()
-            .any(|top| specifier.starts_with(top));
-        let (cause, fix) = match tool {
-            "Bash" if specifier.starts_with("command:") && specifier != "command:*" => {
-                ("names a parameter", "write the command itself".into())
-            }
-            "Bash" if specifier.contains('*') && specifier.contains('|') => (
-                "spans a `|`, but each command is matched alone",
-                "write one rule for each command".into(),
-            ),
-            "Bash"
-                if specifier
-                    .strip_suffix(":*")
-                    .is_some_and(|rest| rest.contains('*')) =>
-            {
-                (
-                    "ends in `:*`, which makes the other `*` literal",
-                    "end it in ` *`".into(),
-                )
-            }
-            "Bash" if specifier.contains(":* ") => (
-                "has `:*` in the middle, where the colon is literal",
-                "write ` *`".into(),
-            ),
-            "WebFetch" if !specifier.starts_with("domain:") => (
-                "names no domain",
-                "write WebFetch(domain:example.com)".into(),
-            ),
-            _ if tool.starts_with("mcp__") => (
-                "has a specifier, which MCP rules do not take",
-                format!("write {tool}"),
-            ),
-            _ if self.path.is_some() && is_absolute => (
-                "starts with one `/`, which means the project's root",
-                format!("write {tool}(/{specifier})"),
-            ),
-            _ if self.path.is_some() && specifier.contains('{') && specifier.contains(',') => (
-                "uses {a,b}, which is not expanded",
-                "write one rule for each".into(),
-            ),
-            _ => return None,
-        };
-        Some(Advice::new(cause, fix))
     }
 }
 
 /// Whether a name in a rule or a tool list stands for the tool. `mcp__db` stands for its server's.
 pub fn names_tool(name: &str, tool: &str) -> bool {
     let server = tools::mcp_server(tool);
-    tools::spellings(tool).any(|tool| wildcard(name, tool))
+    tools::spellings(tool).any(|tool| wildcard::matches(name, tool))
         || (server.is_some() && name.strip_prefix("mcp__") == server)
 }
 
-/// Matches text against a pattern in which `*` stands for any text and all else is literal.
-fn wildcard(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else {
-        return pattern == text;
-    };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text
-        .strip_prefix(first)
-        .and_then(|text| text.strip_suffix(last));
-    inner.is_some_and(|inner| {
-        let skip = |text, piece| Some(str::split_once(text, piece)?.1);
-        middle.split('*').try_fold(inner, skip).is_some()
-    })
+fn starts_with_words(command: &str, words: &str) -> bool {
+    (command.strip_prefix(words)).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }

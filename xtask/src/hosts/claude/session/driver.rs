@@ -1,4 +1,6 @@
 //! Drives the steps of a scenario: the world and the transcript move on, and each call is judged.
+//!
+//! The [`Driver`] also keeps what one step leaves for the next, such as the skills that are on.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,16 +8,20 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::chain::Chain;
+use super::realism;
+use super::skills::Typed;
 use super::state::Session;
 use super::transcript::Transcript;
 use crate::host::{self, Cue, Played, Runner, Scene};
 use crate::hosts::claude::hooks::payload;
+use crate::hosts::claude::rules::decide::Permissions;
 use crate::hosts::claude::rules::rule::ToolUse;
 use crate::hosts::claude::settings::agent::Agent;
+use crate::hosts::claude::settings::known;
 use crate::hosts::claude::settings::setup::Setup;
-use crate::hosts::claude::{VERSION, events, tools};
+use crate::hosts::claude::{events, tools};
 use crate::json::{Object, text_at};
-use crate::outcome::{Advice, StepOutcome, Verdict};
+use crate::outcome::{Advice, Mode, StepOutcome, Verdict};
 use crate::scenario::{Turn, Written};
 use crate::text;
 use crate::world::World;
@@ -28,7 +34,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// Fails where the scenario's subagent does not exist.
+    /// Fails where the scenario's subagent or skill does not exist.
     pub fn start(setup: Arc<Setup>, scene: &Scene) -> Result<Self, Advice> {
         let (session, spec) = (caller(&setup, scene)?, &scene.spec);
         let branch = (spec.worktree.as_ref()).map_or(spec.branch(), |tree| &tree.branch);
@@ -78,6 +84,31 @@ impl Driver {
         world.append(&self.session.transcript_path(), &rows, is_untouched)
     }
 
+    /// Switches on the skill of this name, if the world has it and it acts on its caller.
+    fn switch_on(&mut self, name: Option<&str>) {
+        let skill = name.and_then(|name| self.setup.skill(name));
+        if let Some(skill) = skill.filter(|skill| !skill.is_forked) {
+            self.session.skills.switch_on(&skill.name);
+        }
+    }
+
+    /// Removes the handlers with `once` that have let the call go on, without a fault.
+    fn spend_handlers(&mut self, result: &StepOutcome) {
+        for handler in self.setup.handlers.iter().filter(|handler| handler.once) {
+            let (Some(skill), id) = (&handler.skill, handler.id(&self.session)) else {
+                continue;
+            };
+            let mut culprits = result.faults.iter().flat_map(|fault| &fault.culprit);
+            let has_succeeded = (result.hooks.iter()).any(|run| {
+                let has_objected = matches!(run.verdict, Verdict::Deny | Verdict::Feedback);
+                run.id == id && matches!(run.exit, Some(0 | 200..300)) && !has_objected
+            });
+            if has_succeeded && !culprits.any(|culprit| culprit.is(&id)) {
+                self.session.skills.spend(skill, id);
+            }
+        }
+    }
+
     /// Adds what the model is told of the verdict.
     fn log_result(&mut self, event: &str, result: &StepOutcome, step: usize) {
         let is_denied = result.verdict == Verdict::Deny;
@@ -91,7 +122,7 @@ impl Driver {
 
 impl host::Session for Driver {
     fn play(&mut self, cue: &Cue<'_>, runner: &mut dyn Runner) -> Result<Played> {
-        let (session, names) = (self.session.clone(), &cue.scene.names);
+        let names = &cue.scene.names;
         let Written {
             event,
             tool,
@@ -102,9 +133,19 @@ impl host::Session for Driver {
             let name = tools::current_name(&tool.name);
             (
                 name,
-                tools::normalize(name, names.fill_object(&tool.input), &session),
+                tools::normalize(name, names.fill_object(&tool.input), &self.session),
             )
         });
+        match (event.as_str(), &input) {
+            ("UserPromptSubmit", _) => self.session.skills.start_turn(),
+            // A skill's own hooks already see the end of the call that has switched it on.
+            ("PostToolUse", Some((name, input))) => {
+                let session = self.session.clone();
+                self.switch_on(ToolUse::new(name, input, &session).skill_name());
+            }
+            _ => {}
+        }
+        let session = self.session.clone();
         let tool = (input.as_ref()).map(|(name, input)| ToolUse::new(name, input, &session));
         let edited = tool
             .as_ref()
@@ -121,13 +162,39 @@ impl host::Session for Driver {
 
         let chain = Chain::new(&self.setup, &session, cue, runner);
         let mut result = chain.judge(&event, tool.as_ref(), &payload, &own)?;
-        (result.notes).splice(0..0, novelties(&event, tool.as_ref()));
+        let mut notes = Vec::from_iter(realism::of_event(&event));
+        let mode = cue.scene.spec.mode.filter(|_| cue.index == 0);
+        notes.extend(mode.and_then(known::notes::of_mode));
+        if let Some(call) = &tool {
+            let setup = &self.setup;
+            notes.extend(realism::of_call(&event, &Permissions { setup, call }, &own));
+        }
+        if let Some(name) = (session.agent.as_ref()).filter(|_| cue.index == 0)
+            && self.setup.misnamed_agents.contains(name)
+        {
+            notes.push(format!(
+                "Claude Code does not load a subagent with a colon in its name, so the call was judged without the limits of {name}"
+            ));
+        }
+        result.notes.splice(0..0, notes);
+        self.spend_handlers(&result);
+        // A prompt that nobody decided is taken to be accepted.
+        if result.verdict.passes() {
+            self.switch_on(match event.as_str() {
+                "PreToolUse" | "PermissionRequest" => tool.as_ref().and_then(ToolUse::skill_name),
+                "UserPromptSubmit" => {
+                    Typed::parse(text_at(&payload, "prompt")).map(|typed| typed.name)
+                }
+                _ => None,
+            });
+        }
         self.log_result(&event, &result, cue.index);
         Ok(Played::Judged(Box::new(result)))
     }
 
     fn reload(&mut self, scene: &Scene) -> Arc<dyn host::Setup> {
         self.setup = Arc::new(Setup::load(scene));
+        self.session.main_agent.clone_from(&self.setup.main_agent);
         self.setup.clone()
     }
 }
@@ -136,10 +203,24 @@ impl host::Session for Driver {
 pub fn caller(setup: &Setup, scene: &Scene) -> Result<Session, Advice> {
     let mut session = Session::new(scene);
     session.mode = scene.spec.mode.unwrap_or(setup.default_mode);
+    if session.mode == Mode::BypassPermissions && setup.bypass_disabled {
+        session.mode = Mode::Default;
+    }
+    session.main_agent.clone_from(&setup.main_agent);
+    if let Some(name) = &scene.spec.skill {
+        let skill = setup
+            .skill(name)
+            .ok_or_else(|| unknown_skill(setup, name))?;
+        session.skills = Default::default();
+        if !skill.is_forked {
+            session.skills.switch_on(&skill.name);
+        }
+    }
     if let Some(name) = &scene.spec.agent {
         match setup.agent(name) {
             Some(agent) => session.mode = agent.mode_under(session.mode),
             None if Agent::BUILT_IN.contains(&name.as_str()) => {}
+            None if setup.misnamed_agents.contains(name) => {}
             None => return Err(unknown_agent(setup, name)),
         }
     }
@@ -163,23 +244,17 @@ fn unknown_agent(setup: &Setup, name: &str) -> Advice {
     )
 }
 
-/// A note on an event or a tool that is newer than the model.
-fn novelties(event: &str, tool: Option<&ToolUse<'_>>) -> Vec<String> {
-    let mut notes = Vec::new();
-    if events::find(event).is_none() {
-        notes.push(format!(
-            "Claude Code {VERSION} has no event {event}: its handlers are run, but give no verdict"
-        ));
-    }
-    if let Some(tool) = tool
-        .map(|tool| tool.name)
-        .filter(|tool| !tools::is_known(tool))
-    {
-        notes.push(format!(
-            "Claude Code {VERSION} has no tool {tool}: its input is passed on unchecked"
-        ));
-    }
-    notes
+fn unknown_skill(setup: &Setup, name: &str) -> Advice {
+    let known: Vec<&str> = setup
+        .skills
+        .iter()
+        .map(|skill| skill.name.as_str())
+        .collect();
+    let fix = match known.is_empty() {
+        true => format!("add .claude/skills/{name}/SKILL.md, or remove `skill`"),
+        false => text::suggest(name, &known),
+    };
+    Advice::new(format!("no skill is named `{name}`"), fix)
 }
 
 /// Fails on a call that Claude Code would reject. Gives the text that a Write or Edit leaves.

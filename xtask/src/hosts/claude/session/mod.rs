@@ -4,6 +4,8 @@
 
 pub mod chain;
 pub mod driver;
+mod realism;
+pub mod skills;
 pub mod state;
 pub mod trace;
 pub mod transcript;

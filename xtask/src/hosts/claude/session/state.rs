@@ -1,8 +1,11 @@
 //! Where a call is made and by whom, and the variables that a handler gets for it.
+//!
+//! A [`Session`] starts from the scene, and the driver moves it on after each step.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::skills::SkillsOn;
 use crate::host::identity::Surroundings;
 use crate::host::{Places, Scene};
 use crate::hosts::claude::VERSION;
@@ -19,17 +22,26 @@ pub struct Session {
     pub mode: Mode,
     /// The type of the subagent that makes the call.
     pub agent: Option<String>,
+    /// The type that the `agent` setting makes of the main thread.
+    pub main_agent: Option<String>,
+    pub skills: SkillsOn,
 }
 
 impl Session {
     /// The session of a scene, in the default mode.
     pub fn new(scene: &Scene) -> Self {
+        let mut skills = SkillsOn::default();
+        if let Some(skill) = &scene.spec.skill {
+            skills.switch_on(skill);
+        }
         Self {
             id: scene.names.session.clone(),
             places: scene.places.clone(),
             cwd: scene.cwd.clone(),
             mode: Mode::Default,
             agent: scene.spec.agent.clone(),
+            main_agent: None,
+            skills,
         }
     }
 
@@ -53,11 +65,13 @@ impl Session {
             .join(&name[..name.len().min(200)])
     }
 
+    /// The payload's `transcript_path`.
     pub fn transcript_path(&self) -> PathBuf {
         let folder = Self::transcript_folder(&self.places.home, &self.places.project);
         folder.join(format!("{}.jsonl", self.id))
     }
 
+    /// The payload's `agent_transcript_path`.
     pub fn agent_transcript_path(&self) -> PathBuf {
         let name = format!("subagents/agent-{}.jsonl", Self::AGENT_ID);
         self.transcript_path().with_extension("").join(name)
@@ -73,6 +87,7 @@ impl Session {
         &self,
         event: &Event,
         plugin: Option<&Plugin>,
+        is_in_skill: bool,
         index: usize,
     ) -> Vec<(&'static str, OsString)> {
         let agent = format!("claude-code_{}_harness", VERSION.replace('.', "-"));
@@ -97,6 +112,8 @@ impl Session {
         }
         if let Some(plugin) = plugin {
             variables.push(("CLAUDE_PLUGIN_ROOT", (&plugin.root).into()));
+        }
+        if let Some(plugin) = plugin.filter(|_| !is_in_skill) {
             variables.push(("CLAUDE_PLUGIN_DATA", (&plugin.data).into()));
         }
         variables

@@ -35,13 +35,8 @@ pub fn weigh_unreached(trace: &mut Trace, permissions: &Permissions<'_>, payload
 
 /// Adds every rule, and in front the calling subagent's definition.
 pub fn weigh_rules(trace: &mut Trace, permissions: &Permissions<'_>) {
-    let (setup, call) = (permissions.setup, permissions.call);
-    if let Some(agent) = call
-        .session
-        .agent
-        .as_ref()
-        .and_then(|name| setup.agent(name))
-    {
+    let call = permissions.call;
+    if let Some(agent) = permissions.caller() {
         let refusal = agent.refusal(call.name);
         let weighed = Weighed {
             layer: Layer::Agent,
@@ -52,7 +47,7 @@ pub fn weigh_rules(trace: &mut Trace, permissions: &Permissions<'_>) {
         };
         trace.weighed.insert(0, weighed);
     }
-    for rule in &setup.rules {
+    for rule in permissions.rules() {
         let matched = permissions.matches(rule);
         trace.weighed.push(Weighed {
             layer: Layer::Rule,
@@ -69,12 +64,13 @@ pub fn weigh_rules(trace: &mut Trace, permissions: &Permissions<'_>) {
 
 fn why_not(rule: &Rule, tool: &str) -> String {
     let pattern = &rule.pattern;
-    let about_paths =
-        matches!(pattern.tool.as_str(), "Read" | "Edit") && pattern.specifier.is_some();
+    let about_paths = matches!(pattern.tool.as_str(), "Read" | "Edit")
+        && pattern.specifier.is_some()
+        && !pattern.names_parameter();
+    if let Some(ignored) = rule.ignored {
+        return ignored.why().into();
+    }
     match rule.defect() {
-        _ if rule.distrusted => {
-            "a project's allow rules do not count in a folder that is not trusted".into()
-        }
         Some(defect) => defect.cause,
         None if about_paths => "it covers no path that Claude Code sees in this call".into(),
         None if !pattern.names_tool(tool) => format!("it is not about {tool}"),

@@ -1,19 +1,21 @@
-//! Subagent definitions: the frontmatter of `.claude/agents/*.md`.
+//! Subagents: the built-in ones, and the definitions in `.claude/agents/*.md`.
+//!
+//! An [`Agent`] limits the tools of whoever runs as it. A [`Definition`] also brings hooks.
 
-use std::path::Path;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
-use serde_json::Value;
 
-use super::document::{self, Cursor, Document};
-use super::handler::Hooks;
-use crate::host::Places;
-use crate::host::Problem;
+use super::document::Cursor;
+use super::frontmatter::{Place, namespace};
+pub use super::frontmatter::{frontmatter, tool_list};
+use super::hooks::{Hooks, LOSES_HOOKS};
+use super::known::{self, notes};
+use crate::host::{Places, Problem};
 use crate::hosts::claude::rules::rule::names_tool;
-use crate::outcome::Mode;
-use crate::outcome::Origin;
-use crate::yaml;
+use crate::outcome::{Mode, Origin};
 
+/// A type of subagent.
 #[derive(Debug, Clone)]
 pub struct Agent {
     pub name: String,
@@ -27,28 +29,70 @@ pub struct Agent {
     pub origin: Origin,
 }
 
+/// The built-in types that lack some tools.
+static LIMITED: LazyLock<[Agent; 3]> = LazyLock::new(|| {
+    let changers = ["Write", "Edit", "NotebookEdit", "Agent"];
+    [
+        Agent::limited("Explore", None, &changers),
+        Agent::limited("Plan", None, &changers),
+        Agent::limited("statusline-setup", Some(&["Read", "Edit"]), &[]),
+    ]
+});
+
 impl Agent {
-    /// The types that exist without a definition. Their own limits are not modelled.
-    pub const BUILT_IN: [&str; 5] = [
+    /// The types that exist without a definition.
+    pub const BUILT_IN: [&str; 6] = [
         "general-purpose",
         "Explore",
         "Plan",
+        "claude",
         "claude-code-guide",
         "statusline-setup",
     ];
 
+    /// The built-in type of this name, if it is known to lack some tools.
+    pub fn built_in(name: &str) -> Option<&'static Self> {
+        LIMITED.iter().find(|agent| agent.name == name)
+    }
+
+    fn limited(name: &str, tools: Option<&[&str]>, disallowed: &[&str]) -> Self {
+        Self {
+            name: name.into(),
+            tools: tools.map(owned),
+            disallowed_tools: owned(disallowed),
+            mode: None,
+            isolated: false,
+            description: String::new(),
+            origin: Origin::top("(built in)"),
+        }
+    }
+
     /// Why it cannot call the tool. A specifier such as `Bash(git *)` stands for the whole tool.
     pub fn refusal(&self, tool: &str) -> Option<String> {
-        let lists = |entries: &[String]| {
-            (entries.iter()).any(|entry| names_tool(entry.split('(').next().unwrap_or(entry), tool))
-        };
-        if lists(&self.disallowed_tools) {
+        let loses_shell = tool == "Monitor" && lists(&self.disallowed_tools, "Bash");
+        if loses_shell || lists(&self.disallowed_tools, tool) {
             Some(format!("{tool} is in the disallowedTools of {}", self.name))
-        } else if self.tools.as_deref().is_some_and(|tools| !lists(tools)) {
+        } else if self
+            .tools
+            .as_deref()
+            .is_some_and(|tools| !lists(tools, tool))
+        {
             Some(format!("{tool} is not in the tools of {}", self.name))
         } else {
             None
         }
+    }
+
+    /// Why, as the main agent, it cannot start this subagent: its `tools` has `Agent(a, b)`.
+    pub fn refusal_to_start(&self, subagent: &str) -> Option<String> {
+        let mut types = (self.tools.iter().flatten())
+            .filter_map(|entry| entry.strip_suffix(')')?.split_once('('))
+            .filter(|(tool, _)| names_tool(tool, "Agent"))
+            .flat_map(|(_, types)| types.split(','))
+            .peekable();
+        types.peek()?;
+        let is_listed = types.any(|name| name.trim() == subagent);
+        (!is_listed).then(|| format!("{subagent} is not among the subagents of {}", self.name))
     }
 
     /// The mode that its calls are judged in. A permissive parent's mode wins.
@@ -60,131 +104,93 @@ impl Agent {
     }
 }
 
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|name| name.to_string()).collect()
+}
+
+fn lists(entries: &[String], tool: &str) -> bool {
+    (entries.iter()).any(|entry| names_tool(entry.split('(').next().unwrap_or(entry), tool))
+}
+
 /// One definition, with the hooks in its frontmatter.
 pub struct Definition {
     pub agent: Agent,
     pub hooks: Hooks,
 }
 
-/// Reads the definitions under `folder`. A plugin's are named `plugin:name`.
-pub fn read_folder(
-    folder: &Path,
-    label: &str,
-    plugin: Option<&str>,
-    places: &Places,
-) -> Vec<Result<Definition, Problem>> {
-    let mut definitions = Vec::new();
-    let walk = walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name();
-    for entry in walk.into_iter().flatten() {
-        if let Ok(relative) = entry.path().strip_prefix(folder)
-            && relative
-                .extension()
-                .is_some_and(|extension| extension == "md")
-        {
-            let file = format!("{label}/{}", relative.display());
-            let document = frontmatter(entry.path(), &file).transpose();
-            definitions.extend(document.map(|document| read(document?.root(), plugin, places)));
-        }
-    }
-    definitions
+/// Reads the user's or the project's definitions under a folder. A file with no frontmatter is none.
+pub fn read_own(folder: &Place, places: &Places) -> Vec<Result<Definition, Problem>> {
+    let files = folder
+        .markdown_files()
+        .into_iter()
+        .map(|path| folder.join(path));
+    let heads = files.filter_map(|file| frontmatter(&file.path, &file.label).transpose());
+    heads.map(|head| own(head?.root(), places)).collect()
 }
 
-fn read(root: Cursor<'_>, plugin: Option<&str>, places: &Places) -> Result<Definition, Problem> {
-    let missing = |key| {
-        let cause =
-            format!("the frontmatter has no `{key}`, so Claude Code does not load this subagent");
-        Problem::hint(root.origin(), cause, format!("add `{key}:`"))
-    };
-    let name = root.text("name").ok_or_else(|| missing("name"))?;
-    let description = root
-        .text("description")
-        .ok_or_else(|| missing("description"))?;
-    let name = plugin.map_or(name.to_owned(), |plugin| format!("{plugin}:{name}"));
-    // Claude Code ignores the hooks and the mode of a plugin's subagent.
-    let own = |key| root.get(key).filter(|_| plugin.is_none());
-    let mut hooks = own("hooks").map_or_else(Hooks::default, |hooks| {
-        Hooks::read(hooks, places).unwrap_or_else(Hooks::lost)
+/// Reads a plugin's definitions in a file or under a folder. They are named `plugin:name`, and
+/// Claude Code ignores their hooks and their mode.
+pub fn read_in_plugin(place: &Place, plugin: &str) -> Vec<Result<Definition, Problem>> {
+    let definitions = place.markdown_files().into_iter().map(|path| {
+        let file = place.join(&path);
+        let head = file.head()?;
+        let root = head.root();
+        let name = root.text("name").map_or_else(|| file.name(), Into::into);
+        let mut definition = plain(root, format!("{plugin}:{}{name}", namespace(&path)));
+        definition
+            .hooks
+            .problems
+            .extend(root.get("hooks").map(|at| {
+                let cause = "Claude Code ignores the hooks of a plugin's subagent";
+                Problem::hint(
+                    at.origin(),
+                    cause,
+                    "move them to the plugin's hooks/hooks.json",
+                )
+            }));
+        Ok(definition)
     });
-    for handler in &mut hooks.handlers {
-        if handler.event == "Stop" {
-            handler.event = "SubagentStop".into();
+    definitions.collect()
+}
+
+fn own(root: Cursor<'_>, places: &Places) -> Result<Definition, Problem> {
+    let name = required(root, "name")?;
+    required(root, "description")?;
+    let mut definition = plain(root, name.into());
+    let mode = root.get("permissionMode");
+    definition.agent.mode = mode.and_then(|at| Mode::deserialize(at.value).ok());
+    if let Some(at) = root.get("hooks") {
+        let mut hooks = Hooks::read(at, places).unwrap_or_else(|p| Hooks::lost(p.and(LOSES_HOOKS)));
+        for handler in &mut hooks.handlers {
+            handler.agent = Some(name.into());
         }
-        handler.agent = Some(name.clone());
+        definition.hooks.append(hooks);
     }
+    Ok(definition)
+}
+
+/// What every definition has.
+fn plain(root: Cursor<'_>, name: String) -> Definition {
     let agent = Agent {
         name,
         tools: tool_list(root, "tools"),
         disallowed_tools: tool_list(root, "disallowedTools").unwrap_or_default(),
-        mode: own("permissionMode").and_then(|at| Mode::deserialize(at.value).ok()),
+        mode: None,
         isolated: root.text("isolation") == Some("worktree"),
-        description: description.into(),
+        description: root.text("description").unwrap_or_default().into(),
         origin: root.origin(),
     };
-    Ok(Definition { agent, hooks })
-}
-
-/// A list, or text split at the commas and spaces outside parentheses.
-pub fn tool_list(root: Cursor<'_>, key: &str) -> Option<Vec<String>> {
-    let texts = root
-        .texts(key)
-        .or_else(|| Some(vec![root.text(key)?.into()]))?;
-    let mut depth = 0;
-    let mut separates = |c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        depth <= 0 && matches!(c, ',' | ' ')
+    let hooks = Hooks {
+        notes: notes::on_frontmatter(root, &known::frontmatter::AGENT),
+        ..Hooks::default()
     };
-    let joined = texts.join(",");
-    let entries = joined
-        .split(&mut separates)
-        .filter(|entry| !entry.is_empty());
-    Some(entries.map(Into::into).collect())
+    Definition { agent, hooks }
 }
 
-/// The frontmatter of a Markdown file; None where it has none.
-pub fn frontmatter(path: &Path, file: &str) -> Result<Option<Document>, Problem> {
-    let text = document::read_text(path, file)?.unwrap_or_default();
-    let mut lines = text.lines();
-    if lines.next().map(str::trim_end) != Some("---") {
-        return Ok(None);
-    }
-    let body: Vec<&str> = lines.take_while(|line| line.trim_end() != "---").collect();
-    // The blank line stands for the opening `---`, so that line numbers hold.
-    let parse = |body: String| yaml::parse(&format!("\n{body}\n"));
-    let quoted = || {
-        body.iter()
-            .map(|line| quote_value(line))
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    let read = parse(body.join("\n")).or_else(|_| parse(quoted()));
-    let (value, node) = read
-        .and_then(|node| Ok((node.read::<Value>()?, node)))
-        .map_err(|error| {
-            let origin = Origin {
-                file: file.into(),
-                line: 1,
-            };
-            Problem::hint(
-                origin,
-                format!("the frontmatter cannot be read ({error})"),
-                "make it valid YAML",
-            )
-        })?;
-    Ok(Some(Document {
-        file: file.into(),
-        value,
-        lines: Some(node),
-    }))
-}
-
-/// Claude Code forgives a one-line value that YAML would refuse, as descriptions with `: ` are.
-fn quote_value(line: &str) -> String {
-    match line.split_once(": ") {
-        Some((key, value)) if !key.starts_with([' ', '-']) && yaml::parse(line).is_err() => {
-            format!("{key}: {}", Value::from(value))
-        }
-        _ => line.to_owned(),
-    }
+fn required<'a>(root: Cursor<'a>, key: &str) -> Result<&'a str, Problem> {
+    root.text(key).ok_or_else(|| {
+        let cause =
+            format!("the frontmatter has no `{key}`, so Claude Code does not load this subagent");
+        Problem::hint(root.origin(), cause, format!("add `{key}:`"))
+    })
 }

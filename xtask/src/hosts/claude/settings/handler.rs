@@ -1,24 +1,17 @@
-//! Handlers, and the `hooks` object that they are read from.
+//! A [`Handler`]: one hook entry, with the [`Action`] that it runs and the place that it comes from.
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::document::Cursor;
-use super::document::LOSES_FILE;
+use super::known::handlers::{EVENTS_WITHOUT_HTTP, EVENTS_WITHOUT_MODEL};
 use super::matcher::Matcher;
-use super::types::{Fields, Type, check_fields};
-use crate::host::Places;
-use crate::host::Problem;
 use crate::host::identity;
-use crate::hosts::claude::events;
 use crate::hosts::claude::rules::rule::Pattern;
 use crate::hosts::claude::session::state::Session;
-use crate::outcome::Advice;
-use crate::outcome::Origin;
-use crate::outcome::{Culprit, PartId};
+use crate::hosts::claude::{events, tools};
+use crate::outcome::{Advice, Culprit, Diagnosis, Origin, PartId, Reason};
 use crate::world::layout::Plugin;
 
+/// One entry in the inner `hooks` list of an event.
 #[derive(Debug, Clone)]
 pub struct Handler {
     pub event: String,
@@ -32,12 +25,30 @@ pub struct Handler {
     pub background: bool,
     /// `"onFailure": "block"`.
     pub fails_closed: bool,
+    /// It is removed after a run that lets the call go on. Only a skill's handler heeds this.
+    pub once: bool,
     pub origin: Origin,
+    pub source: Source,
+    /// The plugin, or else the skill's folder, that `CLAUDE_PLUGIN_ROOT` names for it.
     pub plugin: Option<Arc<Plugin>>,
     /// The subagent in whose frontmatter it stands.
     pub agent: Option<String>,
+    /// The skill or slash command in whose frontmatter it stands.
+    pub skill: Option<String>,
 }
 
+/// Whose a handler is, which decides the settings that can switch it off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// The user's or the project's.
+    Own,
+    Plugin,
+    /// From a plugin that the managed settings enable.
+    ManagedPlugin,
+    Managed,
+}
+
+/// What a handler runs.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
     /// With `args`, the exec form: no shell.
@@ -50,8 +61,35 @@ pub enum Action {
         headers: Vec<(String, String)>,
         allowed_variables: Vec<String>,
     },
-    /// Needs a model, an MCP server or PowerShell.
-    Online { kind: String, what: String },
+    /// `prompt` or `agent`.
+    Model {
+        judge: Judge,
+        prompt: String,
+    },
+    Mcp {
+        server: String,
+        tool: String,
+    },
+    PowerShell(String),
+}
+
+/// How a model is asked.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Judge {
+    /// With one question. Unless it `goes_on`, a refusal also ends the turn.
+    Prompt { goes_on: bool },
+    /// As a subagent with tools.
+    Agent,
+}
+
+impl Judge {
+    /// The handler's `type`.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Prompt { .. } => "prompt",
+            Self::Agent => "agent",
+        }
+    }
 }
 
 impl Handler {
@@ -69,7 +107,9 @@ impl Handler {
                 .iter()
                 .fold(command.clone(), |line, arg| line + " " + arg),
             Action::Http { url, .. } => url.clone(),
-            Action::Online { kind, what } => format!("{kind}: {what}"),
+            Action::Model { judge, prompt } => format!("{}: {prompt}", judge.kind()),
+            Action::Mcp { server, tool } => format!("mcp_tool: {server}/{tool}"),
+            Action::PowerShell(command) => format!("powershell: {command}"),
         }
     }
 
@@ -95,275 +135,98 @@ impl Handler {
         self.condition.as_ref().map(|(text, _)| text.as_str())
     }
 
-    /// Why its matcher or its `if` can never select a call.
+    /// Why it can never do its job: it is never selected, or fails whenever it is.
     pub fn defect(&self) -> Option<Advice> {
         let event = events::find(&self.event)?;
-        if let Some(advice) = self.matcher.defect(event) {
-            return Some(advice);
-        }
-        let (text, pattern) = self.condition.as_ref()?;
-        let (cause, fix) = match pattern {
-            _ if !event.has_tool() => (
-                format!("is on {}, which has no tool call", event.name),
-                "remove the `if`".into(),
-            ),
-            None => (
-                "is not one permission rule".into(),
-                "write it as Tool(pattern), with one handler for each rule".into(),
-            ),
-            Some(pattern) => match pattern.defect() {
-                Some(advice) => (advice.cause, advice.fix),
-                None if crate::hosts::claude::tools::is_known(&pattern.tool)
-                    && !self.matcher.matches(&pattern.tool)
-                    && !pattern.tool.starts_with("mcp__") =>
-                {
-                    (
-                        format!(
-                            "is about a tool that the matcher \"{}\" leaves out",
-                            self.matcher.text
-                        ),
-                        format!("add {} to the matcher", pattern.tool),
-                    )
-                }
-                None => return None,
-            },
-        };
-        Some(Advice::new(
-            format!("\"if\": \"{text}\" {cause}, so the handler never runs"),
-            fix,
-        ))
-    }
-}
-
-const COMMON: Fields = &[
-    (
-        "type",
-        Type::OneOf(&["command", "http", "mcp_tool", "prompt", "agent"]),
-    ),
-    ("if", Type::Text),
-    ("timeout", Type::Positive),
-    ("statusMessage", Type::Text),
-    ("once", Type::Flag),
-];
-const ON_FAILURE: (&str, Type) = ("onFailure", Type::OneOf(&["block", "continue"]));
-const COMMAND: Fields = &[
-    ("command", Type::Text),
-    ("args", Type::Texts),
-    ("shell", Type::OneOf(&["bash", "powershell"])),
-    ("async", Type::Flag),
-    ("asyncRewake", Type::Flag),
-    ON_FAILURE,
-];
-const HTTP: Fields = &[
-    ("url", Type::Text),
-    ("headers", Type::Object),
-    ("allowedEnvVars", Type::Texts),
-    ON_FAILURE,
-];
-const MCP: Fields = &[
-    ("server", Type::Text),
-    ("tool", Type::Text),
-    ("input", Type::Object),
-    ON_FAILURE,
-];
-const MODEL: Fields = &[
-    ("prompt", Type::Text),
-    ("model", Type::Text),
-    ("continueOnBlock", Type::Flag),
-];
-
-const SHAPE: &str =
-    r#"write "EVENT": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]"#;
-
-/// What one `hooks` object holds.
-#[derive(Default)]
-pub struct Hooks {
-    pub handlers: Vec<Handler>,
-    pub problems: Vec<Problem>,
-}
-
-impl Hooks {
-    /// What is left of a file or a frontmatter that has this problem.
-    pub fn lost(problem: Problem) -> Self {
-        Self {
-            handlers: Vec::new(),
-            problems: vec![problem],
-        }
+        (self.matcher.defect(event))
+            .or_else(|| self.condition_defect(event))
+            .or_else(|| Some(self.flaw()?.after("the handler").advice))
     }
 
-    /// Fails where Claude Code gives up the whole file: one bad entry under an event that guards
-    /// tool calls is enough. Under other events only the entry is lost.
-    pub fn read(hooks: Cursor<'_>, places: &Places) -> Result<Self, Problem> {
-        if !hooks.value.is_object() && !hooks.value.is_null() {
-            let cause = "`hooks` must be an object with a key for each event";
-            return Err(Problem::dropped(hooks.origin(), cause, SHAPE).and(LOSES_FILE));
+    /// Why it fails whenever it is selected. The cause is a predicate about it.
+    pub fn flaw(&self) -> Option<Diagnosis> {
+        if self.refusal().is_some() {
+            return self.refusal();
         }
-        let mut read = Self::default();
-        for (event, groups) in hooks
-            .entries()
-            .filter(|(_, groups)| !groups.value.is_null())
-        {
-            if events::find(event).is_none() {
-                if let Some(meant) = events::misspelling_of(event) {
-                    let cause = format!("`{event}` is no event, so its handlers never run");
-                    read.problems.push(Problem::dropped(
-                        groups.origin(),
-                        cause,
-                        format!("write `{meant}`"),
-                    ));
-                    continue;
-                }
-                if !groups.value.is_array() {
-                    continue;
-                }
-                let cause = format!(
-                    "Claude Code {} has no event `{event}`, and ignores its handlers",
-                    crate::hosts::claude::VERSION
-                );
-                read.problems.push(Problem::hint(
-                    groups.origin(),
-                    cause,
-                    "check the name, unless the event is newer",
-                ));
-            }
-            let bad = read.event(event, groups, places);
-            for problem in bad {
-                if matches!(event, "PreToolUse" | "PermissionRequest") {
-                    return Err(problem.and(LOSES_FILE));
-                }
-                read.problems
-                    .push(problem.and("Claude Code drops this entry"));
-            }
-        }
-        Ok(read)
-    }
-
-    /// Adds the sound handlers of an event, and returns what is wrong with the others.
-    fn event(&mut self, event: &str, groups: Cursor<'_>, places: &Places) -> Vec<Problem> {
-        if !groups.value.is_array() {
-            return vec![Problem::dropped(
-                groups.origin(),
-                format!("`{event}` must be a list"),
-                SHAPE,
-            )];
-        }
-        let mut bad = Vec::new();
-        for group in groups.items() {
-            let Some(handlers) = group.get("hooks").filter(|list| list.value.is_array()) else {
-                let cause = format!("this entry under {event} has no inner `hooks` list");
-                bad.push(Problem::dropped(group.origin(), cause, SHAPE));
-                continue;
-            };
-            if let Err(problem) = check(group, &[("matcher", Type::Text)]) {
-                bad.push(problem);
-                continue;
-            }
-            for key in ["if", "timeout", "onFailure", "async"] {
-                if let Some(misplaced) = group.get(key) {
-                    let cause = format!("`{key}` beside `matcher` is ignored");
-                    self.problems.push(Problem::hint(
-                        misplaced.origin(),
-                        cause,
-                        "move it into the handler",
-                    ));
-                }
-            }
-            let matcher = Matcher::new(group.text("matcher").unwrap_or_default());
-            for entry in handlers.items() {
-                match read_handler(entry, event, &matcher, places) {
-                    Ok(handler) => self.handlers.push(handler),
-                    Err(problem) => bad.push(problem),
-                }
-            }
-        }
-        bad
-    }
-}
-
-fn check(at: Cursor<'_>, fields: Fields) -> Result<(), Problem> {
-    let Some(object) = at.value.as_object() else {
-        return Err(Problem::dropped(
-            at.origin(),
-            "a handler must be an object",
-            SHAPE,
-        ));
-    };
-    check_fields(fields, object).map_err(|wrong| {
-        let fix = format!("make it {}", wrong.wanted);
-        Problem::dropped(at.follow(&wrong.path).origin(), wrong.describe(), fix)
-    })
-}
-
-fn read_handler(
-    entry: Cursor<'_>,
-    event: &str,
-    matcher: &Matcher,
-    places: &Places,
-) -> Result<Handler, Problem> {
-    check(entry, COMMON)?;
-    let required = |key: &str| {
-        entry.text(key).map(str::to_owned).ok_or_else(|| {
-            let example = if key == "type" { "command" } else { "…" };
-            Problem::dropped(
-                entry.origin(),
-                format!("this handler has no `{key}`"),
-                format!("add \"{key}\": \"{example}\""),
+        let label = self.label();
+        let is_used = label.contains("${CLAUDE_SKILL_DIR}") || label.contains("$CLAUDE_SKILL_DIR");
+        is_used.then(|| {
+            Diagnosis::new(
+                Reason::UnexpandedVariable,
+                "uses CLAUDE_SKILL_DIR, which Claude Code does not set for a hook",
+                "in a skill, write \"${CLAUDE_PLUGIN_ROOT}\", which is its folder",
             )
         })
-    };
-    let kind = required("type")?;
-    let action = match kind.as_str() {
-        "command" => {
-            check(entry, COMMAND)?;
-            let (command, args) = (required("command")?, entry.texts("args"));
-            match (entry.text("shell"), &args) {
-                (Some("powershell"), None) => Action::Online {
-                    kind: "powershell".into(),
-                    what: command,
-                },
-                _ => Action::Command { command, args },
+    }
+
+    /// Why Claude Code does not even start it. The cause is a predicate about it.
+    pub fn refusal(&self) -> Option<Diagnosis> {
+        let event = self.event.as_str();
+        let (cause, fix) = match &self.action {
+            Action::Model { judge, .. } if EVENTS_WITHOUT_MODEL.contains(&event) => (
+                format!("is of type {}, which always fails on {event}", judge.kind()),
+                "use a `command` handler",
+            ),
+            Action::Model { judge, .. } if event == "PermissionRequest" => (
+                format!(
+                    "is of type {}, which cannot answer a permission prompt",
+                    judge.kind()
+                ),
+                "move it to PreToolUse, or use a `command` handler",
+            ),
+            Action::Http { .. } if EVENTS_WITHOUT_HTTP.contains(&event) => (
+                format!("is of type http, which is never called on {event}"),
+                "use a `command` handler that makes the request",
+            ),
+            Action::Command {
+                command,
+                args: None,
+            } if command.contains("${user_config.") => (
+                "has ${user_config.…} in a shell command, which Claude Code refuses to run".into(),
+                "read $CLAUDE_PLUGIN_OPTION_NAME, or pass the value in `args`",
+            ),
+            Action::Command { .. }
+                if self.skill.is_some() && self.label().contains("${CLAUDE_PLUGIN_DATA}") =>
+            {
+                (
+                    "uses ${CLAUDE_PLUGIN_DATA}, which Claude Code refuses in a skill's hook"
+                        .into(),
+                    "keep its data under \"$CLAUDE_PROJECT_DIR\" or \"$HOME\"",
+                )
             }
-        }
-        "http" => {
-            check(entry, HTTP)?;
-            let headers = entry.get("headers").into_iter().flat_map(Cursor::entries);
-            Action::Http {
-                url: required("url")?,
-                headers: headers
-                    .filter_map(|(name, at)| Some((name.into(), at.value.as_str()?.into())))
-                    .collect(),
-                allowed_variables: entry.texts("allowedEnvVars").unwrap_or_default(),
+            _ => return None,
+        };
+        Some(Diagnosis::new(Reason::NotLaunched, cause, fix))
+    }
+
+    fn condition_defect(&self, event: &events::Event) -> Option<Advice> {
+        let (text, pattern) = self.condition.as_ref()?;
+        let Advice { cause, fix } = match pattern {
+            _ if !event.has_tool() => Advice::new(
+                format!("is on {}, which has no tool call", event.name),
+                "remove the `if`",
+            ),
+            None => Advice::new(
+                "is not one permission rule",
+                "write it as Tool(pattern), with one handler for each rule",
+            ),
+            Some(pattern) => {
+                (pattern.condition_defect()).or_else(|| self.unmatched(&pattern.tool))?
             }
-        }
-        "mcp_tool" => {
-            check(entry, MCP)?;
-            Action::Online {
-                what: format!("{}/{}", required("server")?, required("tool")?),
-                kind,
-            }
-        }
-        _ => {
-            check(entry, MODEL)?;
-            Action::Online {
-                what: required("prompt")?,
-                kind,
-            }
-        }
-    };
-    let is_set = |key| entry.value.get(key) == Some(&Value::Bool(true));
-    let condition = entry.text("if").filter(|text| !text.is_empty());
-    Ok(Handler {
-        event: event.into(),
-        matcher: matcher.clone(),
-        condition: condition
-            .map(|text| (text.into(), Pattern::parse(text, places, &places.project))),
-        background: matches!(action, Action::Command { .. })
-            && (is_set("async") || is_set("asyncRewake")),
-        action,
-        timeout: entry.value.get("timeout").and_then(Value::as_f64),
-        fails_closed: entry.text("onFailure") == Some("block"),
-        origin: entry.origin(),
-        plugin: None,
-        agent: None,
-    })
+        };
+        let cause = format!("\"if\": \"{text}\" {cause}, so the handler never runs");
+        Some(Advice::new(cause, fix))
+    }
+
+    /// Whether the tool of its `if` is one that its matcher leaves out.
+    fn unmatched(&self, tool: &str) -> Option<Advice> {
+        let is_built_in = tools::is_known(tool) && !tool.starts_with("mcp__");
+        (is_built_in && !self.matcher.matches(tool)).then(|| {
+            let matcher = &self.matcher.text;
+            Advice::new(
+                format!("is about a tool that the matcher \"{matcher}\" leaves out"),
+                format!("add {tool} to the matcher"),
+            )
+        })
+    }
 }

@@ -1,10 +1,16 @@
-//! The `matcher` of a group of handlers.
+//! The `matcher` of a group of handlers, as a [`Matcher`]: all names, a list of them, or a regex.
 
 use crate::host::{self, Selects};
 use crate::hosts::claude::events::Event;
 use crate::hosts::claude::tools;
 use crate::outcome::Advice;
 
+/// What shows that a matcher is meant as an expression about the call.
+const EXPRESSION_SIGNS: [&str; 4] = ["==", "&&", " matches ", "tool_input"];
+const NAME_THE_TOOLS: &str =
+    "name the tools, as in \"Edit|Write\", and test the rest with `if` or in the script";
+
+/// Selects calls by one field of the payload, most often the tool's name.
 #[derive(Debug, Clone)]
 pub struct Matcher {
     pub text: String,
@@ -20,11 +26,12 @@ enum Kind {
 }
 
 impl Matcher {
+    /// Never fails: an invalid regex gives a matcher that matches nothing.
     pub fn new(text: &str) -> Self {
-        let plain = |c: char| c.is_ascii_alphanumeric() || "_- ,|".contains(c);
+        let is_plain = (text.chars()).all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c));
         let kind = if matches!(text, "" | "*") {
             Kind::Everything
-        } else if text.chars().all(plain) {
+        } else if is_plain {
             let names = text
                 .split(['|', ','])
                 .map(str::trim)
@@ -42,6 +49,7 @@ impl Matcher {
         }
     }
 
+    /// Whether it selects this name, or a former spelling of it.
     pub fn matches(&self, subject: &str) -> bool {
         tools::spellings(subject).any(|name| match &self.kind {
             Kind::Everything => true,
@@ -70,7 +78,35 @@ impl Matcher {
                 format!("use \"matcher\": \"{tool}\", and put \"if\": \"{text}\" on the handler"),
             ));
         }
+        if event.has_tool() && EXPRESSION_SIGNS.iter().any(|sign| text.contains(sign)) {
+            let effect = if self.matches("") {
+                "matches every tool"
+            } else {
+                "never matches"
+            };
+            let cause = format!(
+                "the matcher \"{text}\" is an expression, but a matcher is a regex on the tool's name, so it {effect}"
+            );
+            return Some(Advice::new(cause, NAME_THE_TOOLS));
+        }
+        if let Some(values) = event.matched_values()
+            && !values.iter().any(|value| self.matches(value))
+        {
+            return Some(Advice::new(
+                format!(
+                    "the matcher \"{text}\" matches nothing that {} is matched on",
+                    event.name
+                ),
+                format!("use some of {}, or remove the matcher", values.join("|")),
+            ));
+        }
         match &self.kind {
+            Kind::Regex(_) if event.has_tool() && self.looks_past_the_name() => Some(Advice::new(
+                format!(
+                    "the matcher \"{text}\" asks for more than a tool's name, so it never matches"
+                ),
+                NAME_THE_TOOLS,
+            )),
             Kind::Invalid(error) => Some(Advice::new(
                 format!(
                     "the matcher \"{text}\" is not a valid JavaScript regex ({error}), so it never matches"
@@ -86,6 +122,15 @@ impl Matcher {
             }
             _ => None,
         }
+    }
+
+    /// Whether it starts with a tool's name, as `Bash.*git push` does, and yet matches no tool.
+    fn looks_past_the_name(&self) -> bool {
+        let start = self.text.trim_start_matches(['^', '(']);
+        let first = start.split(|c: char| !c.is_alphanumeric()).next();
+        tools::names().any(|tool| first == Some(tool))
+            && !self.text.contains("mcp__")
+            && !tools::names().any(|tool| self.matches(tool))
     }
 }
 

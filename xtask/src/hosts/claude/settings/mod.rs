@@ -1,12 +1,21 @@
-//! What Claude Code loads: settings files, plugins and subagents, with their handlers.
+//! What Claude Code loads: settings files, plugins, subagents and skills, with their handlers.
 //!
-//! [`setup::Setup`] is all of it for one session. The other files each read one kind of thing.
+//! [`setup::Setup`] is all of it for one session, and `load` fills it in. The other files each read
+//! one kind of thing.
 
 pub mod agent;
 pub mod document;
+mod file;
+pub mod frontmatter;
 pub mod handler;
-pub mod keys;
+pub mod hooks;
+pub mod known;
+mod load;
+mod load_plugins;
+mod marketplace;
 pub mod matcher;
 pub mod plugin;
 pub mod setup;
+pub mod skill;
 pub mod types;
+mod unknown_keys;

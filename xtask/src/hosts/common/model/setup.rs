@@ -145,6 +145,7 @@ impl<M: Model> Hooks<M> {
                 matched_on: hook.event.matched_on,
                 condition: None,
                 agent: None,
+                skill: None,
                 kind: hook.kind,
                 command: hook.label(),
                 name,

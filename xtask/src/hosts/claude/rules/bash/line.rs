@@ -143,6 +143,11 @@ impl Line {
         });
     }
 
+    /// Whether any of its commands is this program.
+    pub fn runs(&self, program: &str) -> bool {
+        self.commands.iter().any(|c| c.program() == Some(program))
+    }
+
     /// The scripts that it hands to `bash -c` or `sh -c`.
     pub fn inner_scripts(&self) -> impl Iterator<Item = &str> {
         self.commands.iter().filter_map(|command| {
@@ -178,22 +183,11 @@ impl Simple {
 
     /// The texts that a deny or ask rule, or an `if`, is tried on. A rule also goes by the
     /// program's base name, and does not fill in variables in a subshell or after a pipe.
-    pub fn spellings(&self, for_rule: bool) -> Vec<String> {
-        let assignments = self
-            .syntax
-            .assignments
-            .iter()
-            .map(|(name, value)| format!("{name}={}", value.raw));
-        let mut texts = vec![
-            self.as_written(),
-            assignments
-                .chain([self.as_written()])
-                .collect::<Vec<_>>()
-                .join(" "),
-        ];
+    pub fn spellings(&self, viewer: Viewer) -> Vec<String> {
+        let for_rule = viewer == Viewer::Rule;
+        let mut texts = vec![self.as_written(), self.with_assignments()];
         let unexpanded = (for_rule && (self.syntax.in_subshell || self.syntax.after_pipe))
             .then(|| self.unexpanded());
-        let viewer = if for_rule { Viewer::Rule } else { Viewer::If };
         for words in wrappers::layers(unexpanded.as_ref().unwrap_or(&self.words), viewer) {
             texts.push(words.join(" "));
             if let Some((program, args)) = words.split_first().filter(|_| for_rule) {
@@ -240,6 +234,19 @@ impl Simple {
                 kinds.contains(&redirect.kind) && *target != "/dev/null"
             })
             .map(|(_, target)| target.as_str())
+    }
+
+    /// Its words as written, after the variables that are set for it.
+    pub fn with_assignments(&self) -> String {
+        let assignments = self.syntax.assignments.iter();
+        let assignments = assignments.map(|(name, value)| format!("{name}={}", value.raw));
+        let words = self.syntax.words.iter().map(|word| word.raw.clone());
+        Vec::from_iter(assignments.chain(words)).join(" ")
+    }
+
+    /// The program, behind the wrappers that change nothing.
+    pub fn program(&self) -> Option<&str> {
+        Some(self.layers(Viewer::Allow).last()?.first()?)
     }
 
     fn as_written(&self) -> String {
