@@ -3,3 +3,8 @@ prepare: cargo build -q --bin hookproof-guard --target-dir target
 path: [target/debug]
 # The hooks need nothing else of the repository.
 only: [hooks]
+# The other hosts get the guard as a user-wide hook, with `--host NAME`.
+place:
+  ~/.codex/hooks.json: hooks/hosts/codex.json
+  ~/.copilot/hooks/guard.json: hooks/hosts/copilot.json
+  ~/.gemini/settings.json: hooks/hosts/gemini.json

@@ -2,6 +2,7 @@
 
 defaults:
   tags: [guard]
+  hosts: [claude-code]
   plugins: []
 
 scenarios:

@@ -2,6 +2,7 @@
 
 defaults:
   tags: [permissions]
+  hosts: [claude-code]
   files:
     .claude/settings.json: |
       {

@@ -88,6 +88,7 @@ scenarios:
   # From transcript.jsonl:78 [94e1], 2026-12-25 17:11 UTC: denied by a rule.
   - name: git reset --hard HEAD~1
     requires: [python3]
+    hosts: [claude-code]  # the other hosts are not given dangerous-commands.sh
     bash: git reset --hard HEAD~1
     expect: {verdict: deny, by: hook}  # a hook does this job here
 

@@ -2,6 +2,7 @@
 
 defaults:
   tags: [scripts]
+  hosts: [claude-code]
 
 scenarios:
   - name: the model learns the branch and the changes

@@ -2,6 +2,7 @@
 
 defaults:
   tags: [scripts]
+  hosts: [claude-code]
   requires: [python3]
 
 scenarios:

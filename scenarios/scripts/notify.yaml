@@ -2,6 +2,7 @@
 
 defaults:
   tags: [scripts]
+  hosts: [claude-code]
   stubs:
     notify-send: |
       #!/bin/sh

@@ -2,6 +2,7 @@
 
 defaults:
   tags: [scripts]
+  hosts: [claude-code]
   env: {TEST_GATE_COMMAND: sh check.sh}
   files:
     answer.txt: "41\n"
