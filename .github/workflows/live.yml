@@ -1,4 +1,4 @@
-# Fails when the newest Claude Code no longer acts as hookproof's model of it does.
+# Fails when the newest release of a host no longer acts as hookproof's model of it does.
 name: live
 
 on:
@@ -41,3 +41,17 @@ jobs:
       - name: Test live mode
         if: ${{ !cancelled() && matrix.project == 'app' }}
         run: cargo test --test cli live -- --ignored
+
+  other-hosts:
+    strategy:
+      fail-fast: false
+      matrix:
+        host: [codex, copilot, gemini]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Play the conformance project against the newest release
+        run: .ci/check-host ${{ matrix.host }} latest

@@ -126,3 +126,8 @@ fn each_recipe_works_by_itself() {
         page.split_inclusive("\n## ").collect()
     });
 }
+
+#[test]
+fn one_hook_is_made_portable() {
+    check("docs/hosts.md", |page| vec![page]);
+}

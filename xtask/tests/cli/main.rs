@@ -22,6 +22,7 @@ mod guides;
 mod init;
 mod live;
 mod loading;
+mod other_hosts;
 mod outputs;
 mod payloads;
 mod record;

@@ -3,10 +3,7 @@
 //! It is strict: an answer that it does not support makes the hook *fail*. A failed hook decides
 //! nothing, whatever else it said, unless it has `"onFailure": "block"`.
 
-use serde::Deserialize;
-use serde_json::Value;
-
-use super::events::{EVENTS, SESSION_END};
+use super::printed::{Decision, Permission, Printed, Ruling, Specific, parse};
 use super::trust::Review;
 use crate::host::{End, Output};
 use crate::hosts::common::model::{Answer, Event, Flaw, Hook, Point};
@@ -14,67 +11,7 @@ use crate::hosts::common::output::{self, buried_decision};
 use crate::outcome::{Diagnosis, Reason, Verdict};
 use crate::text;
 
-const UNIVERSAL_KEYS: [&str; 4] = ["continue", "stopReason", "suppressOutput", "systemMessage"];
 const DENY: &str = "exit 2 with the reason on stderr, or print permissionDecision \"deny\" with a permissionDecisionReason";
-
-/// A hook's JSON. Which of its keys an event takes is checked apart, in [`check_keys`].
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Printed {
-    #[serde(default = "yes", rename = "continue")]
-    goes_on: bool,
-    stop_reason: Option<String>,
-    #[serde(default)]
-    suppress_output: bool,
-    system_message: Option<String>,
-    decision: Option<Decision>,
-    reason: Option<String>,
-    hook_specific_output: Option<Specific>,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Decision {
-    Approve,
-    Block,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase")]
-struct Specific {
-    hook_event_name: String,
-    additional_context: Option<String>,
-    permission_decision: Option<Permission>,
-    permission_decision_reason: Option<String>,
-    updated_input: Option<Value>,
-    #[serde(rename = "updatedMCPToolOutput")]
-    updated_output: Option<Value>,
-    decision: Option<Ruling>,
-}
-
-#[derive(Deserialize, Clone, Copy, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Permission {
-    Allow,
-    Deny,
-    Ask,
-}
-
-/// The answer to a permission request.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Ruling {
-    behavior: Permission,
-    message: Option<String>,
-    #[serde(default)]
-    interrupt: bool,
-    updated_input: Option<Value>,
-    updated_permissions: Option<Value>,
-}
-
-fn yes() -> bool {
-    true
-}
 
 /// Reads one hook's answer.
 pub fn read(hook: &Hook<Review>, output: &Output) -> Answer {
@@ -200,72 +137,6 @@ fn plain_text(event: &Event, text: &str, answer: &mut Answer) -> Result<(), Flaw
     }
     answer.flaw = buried_decision(text, "Codex").map(Flaw::from);
     Ok(())
-}
-
-fn parse(event: &Event, json: Value) -> Result<Printed, String> {
-    let (outer, inner): (&[&str], &[&str]) = match event.point {
-        Point::BeforeTool => (
-            &["decision", "reason", "hookSpecificOutput"],
-            &[
-                "permissionDecision",
-                "permissionDecisionReason",
-                "updatedInput",
-                "additionalContext",
-            ],
-        ),
-        Point::Asking => (&["hookSpecificOutput"], &["decision"]),
-        Point::AfterTool => (
-            &["decision", "reason", "hookSpecificOutput"],
-            &["additionalContext", "updatedMCPToolOutput"],
-        ),
-        Point::Prompt => (
-            &["decision", "reason", "hookSpecificOutput"],
-            &["additionalContext"],
-        ),
-        Point::Start => (&["hookSpecificOutput"], &["additionalContext"]),
-        _ => (&["decision", "reason"], &[]),
-    };
-    check_keys(&json, &UNIVERSAL_KEYS, outer, "at the top level")?;
-    check_keys(
-        &json["hookSpecificOutput"],
-        &["hookEventName"],
-        inner,
-        "in hookSpecificOutput",
-    )?;
-    let printed: Printed = serde_json::from_value(json).map_err(|error| error.to_string())?;
-    if printed.decision == Some(Decision::Approve) && event.point != Point::BeforeTool {
-        return Err("`decision` can only be \"block\"".into());
-    }
-    // The name of most other events will do too.
-    match printed
-        .hook_specific_output
-        .as_ref()
-        .map(|inner| inner.hook_event_name.as_str())
-    {
-        Some(name)
-            if Event::named(&EVENTS, name).is_none()
-                || name == SESSION_END
-                || name.ends_with("ModelRequest") =>
-        {
-            Err(format!(
-                "`hookEventName` is \"{name}\", and must be \"{}\"",
-                event.name
-            ))
-        }
-        _ => Ok(printed),
-    }
-}
-
-/// Refuses any key of an object that is in neither list.
-fn check_keys(object: &Value, usual: &[&str], own: &[&str], place: &str) -> Result<(), String> {
-    let mut keys = object
-        .as_object()
-        .into_iter()
-        .flat_map(|object| object.keys());
-    match keys.find(|key| !usual.contains(&key.as_str()) && !own.contains(&key.as_str())) {
-        Some(key) => Err(format!("it takes no `{key}` {place}")),
-        None => Ok(()),
-    }
 }
 
 /// An answer that Codex can read and does not support.

@@ -46,16 +46,10 @@ pub fn lapsed(now: &[Hook<Review>], base: &[Hook<Review>]) -> Vec<Change> {
         let in_place = base.iter().find(|old| {
             old.origin.file == hook.origin.file && old.extra.position == hook.extra.position
         });
-        let is_same = |old: &Hook<Review>| {
-            old.event.name == hook.event.name && old.extra.definition == hook.extra.definition
-        };
-        let was_edited = in_place.is_some_and(|old| {
-            !now.iter()
-                .any(|other| other.extra.definition == old.extra.definition)
-        });
-        let what = if in_place.is_some_and(is_same) {
+        let was_edited = in_place.is_some_and(|old| !now.iter().any(|other| is_same(old, other)));
+        let what = if in_place.is_some_and(|old| is_same(old, hook)) {
             continue;
-        } else if base.iter().any(is_same) {
+        } else if base.iter().any(|old| is_same(old, hook)) {
             "has moved, so it stops running under Codex until each user trusts it again"
         } else if was_edited || base.iter().any(|old| old.id.job == hook.id.job) {
             "was edited, so it stops running under Codex until each user trusts it again"
@@ -66,6 +60,10 @@ pub fn lapsed(now: &[Hook<Review>], base: &[Hook<Review>]) -> Vec<Change> {
         notes.push(Change::unknown(hook.origin.clone(), message));
     }
     notes
+}
+
+fn is_same(one: &Hook<Review>, other: &Hook<Review>) -> bool {
+    one.event.name == other.event.name && one.extra.definition == other.extra.definition
 }
 
 /// `PreToolUse` as `pre_tool_use`.

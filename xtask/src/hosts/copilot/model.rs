@@ -217,11 +217,11 @@ fn misread(source: &Source, payload: &Object) -> Option<Advice> {
         .into_iter()
         .find(|key| payload.contains_key(*key))?;
     let input = &payload[holder];
-    let renamed = |field: &&Renamed| {
-        input.get(field.own).is_some()
-            && source.has_word(field.foreign)
-            && !source.has_field(field.own)
-    };
+    let mut sent = RENAMED
+        .iter()
+        .filter(|field| input.get(field.own).is_some());
+    let renamed =
+        sent.find(|field| source.has_field(field.foreign) && !source.has_field(field.own));
     if holder != "tool_input" && source.has_word("tool_input") && !source.has_word(holder) {
         Some(Advice::new(
             format!("reads `tool_input`, which is `{holder}` at this event under Copilot"),
@@ -232,7 +232,7 @@ fn misread(source: &Source, payload: &Object) -> Option<Advice> {
             "reads `toolArgs`, which is `tool_input` where the event is spelt with a capital",
             "spell the event as Copilot does, such as preToolUse",
         ))
-    } else if let Some(Renamed { foreign, own }) = RENAMED.iter().find(renamed) {
+    } else if let Some(Renamed { foreign, own }) = renamed {
         Some(Advice::new(
             format!("reads `{holder}.{foreign}`, which is `{own}` under Copilot"),
             format!("read `{own}` where `{foreign}` is missing"),

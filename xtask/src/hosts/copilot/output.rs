@@ -14,6 +14,7 @@ use crate::outcome::{Diagnosis, Reason, Verdict};
 use crate::text;
 
 const NESTED: &str = "hookSpecificOutput";
+const REASON: &str = "permissionDecisionReason";
 const DENY: &str =
     "print {\"permissionDecision\": \"deny\", \"permissionDecisionReason\": …}, or exit 2";
 
@@ -31,7 +32,7 @@ pub fn read(hook: &Hook<Site>, output: &Output) -> Answer {
     let stderr = output.stderr.trim();
     match hook.event.point {
         Point::BeforeTool if exited_2 => {
-            let reason = as_text(&json["permissionDecisionReason"]);
+            let reason = as_text(&json[REASON]);
             answer.decide(
                 Verdict::Deny,
                 reason.unwrap_or("hook exited with code 2".into()),
@@ -80,12 +81,18 @@ fn failure(hook: &Hook<Site>) -> Answer {
 
 /// Stdout less the lines that only report progress.
 fn without_progress(stdout: &str) -> String {
-    let is_progress = |line: &str| {
-        output::object(line)
-            .is_some_and(|json| json["type"] == "progress" && json["message"].is_string())
-    };
     let lines: Vec<&str> = stdout.lines().filter(|line| !is_progress(line)).collect();
     output::trim(&lines.join("\n")).into()
+}
+
+fn is_progress(line: &str) -> bool {
+    output::object(line)
+        .is_some_and(|json| json["type"] == "progress" && json["message"].is_string())
+}
+
+/// The nested value, which beats the one at the top level.
+fn either<'a>(nested: &'a Value, top: &'a Value) -> &'a Value {
+    if nested.is_null() { top } else { nested }
 }
 
 /// Any value but `null`, as text.
@@ -107,25 +114,16 @@ fn before_tool(json: &Value, spelling: Spelling, answer: &mut Answer) {
         Spelling::Pascal => &json[NESTED],
         Spelling::Camel => &Value::Null,
     };
-    let field = |inner: &str, outer: &str| {
-        nested
-            .get(inner)
-            .filter(|value| !value.is_null())
-            .unwrap_or(&json[outer])
-    };
-    let reason = as_text(field(
-        "permissionDecisionReason",
-        "permissionDecisionReason",
-    ));
+    let reason = as_text(either(&nested[REASON], &json[REASON]));
     let shown = reason.clone().unwrap_or("No reason provided".into());
-    match field("permissionDecision", "permissionDecision").as_str() {
+    match either(&nested["permissionDecision"], &json["permissionDecision"]).as_str() {
         Some("deny") => answer.decide(Verdict::Deny, shown),
         Some("ask") => answer.decide(Verdict::Ask, shown),
         Some("allow") => answer.decide(Verdict::Allow, reason.unwrap_or_default()),
         _ => {}
     }
     answer.context = context(nested).or_else(|| context(json));
-    answer.rewrite = match field("updatedInput", "modifiedArgs") {
+    answer.rewrite = match either(&nested["updatedInput"], &json["modifiedArgs"]) {
         Value::Null => None,
         Value::String(text) => Some(output::object(text).unwrap_or_else(|| text.as_str().into())),
         other => Some(other.clone()),

@@ -66,7 +66,6 @@ fn own_name(pascal: &str) -> Option<&'static str> {
 
 /// The tool call that stands for a scenario's. Paths are absolute, as models send them.
 pub fn tool(call: &Call, scene: &Scene) -> Result<Tool, Unplayable> {
-    let path = |path: &str| scene.locate(path, &scene.cwd);
     Ok(match &call.act {
         Act::Shell { command } => {
             let given = call
@@ -78,18 +77,14 @@ pub fn tool(call: &Call, scene: &Scene) -> Result<Tool, Unplayable> {
                 json!({"command": command, "description": given.unwrap_or(&"Run a command".into())}),
             )
         }
-        Act::Read { path: file } => Tool::new("view", json!({ "path": path(file) })),
-        Act::Write {
-            path: file,
-            content,
-        } => Tool::new("create", json!({"path": path(file), "file_text": content})),
-        Act::Edit {
-            path: file,
-            old,
-            new,
-        } => Tool::new(
+        Act::Read { path } => Tool::new("view", json!({ "path": scene.locate(path, &scene.cwd) })),
+        Act::Write { path, content } => Tool::new(
+            "create",
+            json!({"path": scene.locate(path, &scene.cwd), "file_text": content}),
+        ),
+        Act::Edit { path, old, new } => Tool::new(
             "edit",
-            json!({"path": path(file), "old_str": old, "new_str": new}),
+            json!({"path": scene.locate(path, &scene.cwd), "old_str": old, "new_str": new}),
         ),
         Act::Tool { name, input } => return named(name, input),
         _ => return Err(Unplayable::NoSuchCall("it is no tool call".into())),

@@ -154,7 +154,8 @@ impl Reader<'_, '_> {
         if !folder.join(MANIFEST).exists() {
             let origin = Origin::top(self.loader.name_of(&path));
             let cause = format!("Gemini loads no plugin, and no extension that lacks a {MANIFEST}");
-            return path.exists().then(|| {
+            // Beside hooks that are wired, it is there for another host.
+            return (path.exists() && self.loader.hooks.is_empty()).then(|| {
                 self.loader.problems.push(Problem::hint(
                     origin,
                     cause,

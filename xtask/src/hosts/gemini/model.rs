@@ -101,16 +101,15 @@ impl Model for Gemini {
         if self.is_trusted {
             environment::add_dotenv(&mut launch.env, scene);
         }
-        let expand = |text: &str| match &hook.extra.extension {
-            Some(folder) => environment::expand_in_extension(text, folder, scene),
-            None => environment::expand_on_load(text, &launch.env),
-        };
         let variables = variables(scene);
-        let command = environment::expand_on_run(&expand(&hook.command), &variables);
+        let command = environment::expand_on_run(
+            &loaded(&hook.command, hook, scene, &launch.env),
+            &variables,
+        );
         let own: Env = hook
             .env
             .iter()
-            .map(|(name, value)| (name.into(), expand(value).into()))
+            .map(|(name, value)| (name.into(), loaded(value, hook, scene, &launch.env).into()))
             .collect();
         environment::redact(&mut launch.env);
         launch.env.insert("PWD".into(), launch.cwd.clone().into());
@@ -169,6 +168,14 @@ impl Model for Gemini {
             Turn::Assistant(text) => ("gemini", json!(text)),
         };
         json!({"timestamp": jiff::Timestamp::now().to_string(), "type": kind, "content": content})
+    }
+}
+
+/// A text of the hook's entry, with the variables filled in that loading knows.
+fn loaded(text: &str, hook: &Hook<Traits>, scene: &Scene, env: &Env) -> String {
+    match &hook.extra.extension {
+        Some(folder) => environment::expand_in_extension(text, folder, scene),
+        None => environment::expand_on_load(text, env),
     }
 }
 

@@ -108,12 +108,6 @@ pub fn voids_all(json: &Value) -> bool {
 }
 
 fn from_json(point: Point, json: Value, answer: &mut Answer) {
-    let text = |value: &Value| {
-        value
-            .as_str()
-            .filter(|text| !text.is_empty())
-            .map(str::to_owned)
-    };
     // The reason of any answer, an allow's too, is joined to that of a deny.
     answer.reason = text(&json["reason"]).unwrap_or_default();
     answer.message = text(&json["systemMessage"]);
@@ -141,23 +135,31 @@ fn from_json(point: Point, json: Value, answer: &mut Answer) {
     answer.json = Some(json).filter(Value::is_object);
 }
 
+fn text(value: &Value) -> Option<String> {
+    value
+        .as_str()
+        .filter(|text| !text.is_empty())
+        .map(Into::into)
+}
+
+/// Whether it is a word by which a hook objects under one host or another, in any case.
+fn is_objection(word: &Value) -> bool {
+    let word = word.as_str().unwrap_or_default().to_lowercase();
+    matches!(word.as_str(), "deny" | "block" | "ask" | "defer")
+}
+
 /// A decision in a form that another host takes.
 fn unnoticed(point: Point, json: &Value, answer: &Answer) -> Option<Flaw> {
     let nested = &json[NESTED];
-    let objects = |value: &&Value| {
-        value.as_str().is_some_and(|word| {
-            ["deny", "block", "ask", "defer"].contains(&word.to_lowercase().as_str())
-        })
-    };
     let (what, fix) = if let Some(word) =
         [&nested["permissionDecision"], &json["permissionDecision"]]
             .into_iter()
-            .find(objects)
+            .find(|word| is_objection(word))
     {
         (format!("the permissionDecision {word}"), DENY)
     } else if let Some(word) = [&json["decision"], &nested["decision"]]
         .into_iter()
-        .find(objects)
+        .find(|word| is_objection(word))
         .filter(|_| objection(point).is_some())
     {
         (

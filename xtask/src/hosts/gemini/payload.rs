@@ -21,9 +21,8 @@ pub fn own_folder(home: &Path, project: &Path) -> PathBuf {
 
 /// The session's log.
 pub fn log(scene: &Scene) -> PathBuf {
-    let id = scene.names.session.split('-').next().unwrap_or_default();
     own_folder(&scene.places.home, &scene.places.main_checkout)
-        .join(format!("chats/session-2024-01-01T00-00-{id}.jsonl"))
+        .join("chats/session-2024-01-01T00-00-00000000.jsonl")
 }
 
 /// The fields of an event with no tool, where the scenario gives none.

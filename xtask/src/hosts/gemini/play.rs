@@ -6,6 +6,7 @@ use anyhow::Result;
 use super::load::{Gemini, Traits};
 use super::tools::{self, SCHEMAS};
 use super::{output, payload, workspace};
+use crate::host::End;
 use crate::hosts::common::model::{
     Answer, Flaw, Hook, Occasion, Play, Point, Reply, Round, Schema, Tool,
 };
@@ -61,7 +62,8 @@ impl Play for Gemini {
     }
 }
 
-/// Each hook sees the input and the prompt as those before it left them. A deny stops none.
+/// Each hook sees the input and the prompt as those before it left them, if they exited 0. A deny
+/// stops none.
 fn in_sequence<'a>(
     round: &mut Round<'a, Gemini>,
     hooks: &[&'a Hook<Traits>],
@@ -78,6 +80,7 @@ fn in_sequence<'a>(
             rewrite.as_ref().and_then(|input| input.as_object()),
             context,
         ) {
+            _ if reply.end != End::Exit(0) => {}
             (Point::BeforeTool, Some(fields), _) => {
                 for (key, value) in fields {
                     payload["tool_input"][key] = value.clone();
@@ -134,13 +137,14 @@ fn objects<'a>(round: &mut Round<'a, Gemini>, replies: &Replies<'a>, point: Poin
 
 /// The `stopReason` of all that end the turn, or else the reasons of all.
 fn joined_reason(replies: &Replies<'_>) -> String {
-    let answers = || replies.iter().map(|reply| &reply.answer);
-    let stops = answers()
+    let answers = replies.iter().map(|reply| &reply.answer);
+    let stops = answers
+        .clone()
         .filter(|answer| answer.halts)
         .filter_map(|answer| answer.json.as_ref()?["stopReason"].as_str());
     let mut texts: Vec<&str> = stops.collect();
     if texts.iter().all(|text| text.is_empty()) {
-        texts = answers().map(|answer| answer.reason.as_str()).collect();
+        texts = answers.map(|answer| answer.reason.as_str()).collect();
     }
     texts.retain(|text| !text.is_empty());
     match texts.is_empty() {

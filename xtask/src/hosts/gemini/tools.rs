@@ -99,6 +99,11 @@ fn named(name: &str, input: &Object) -> Result<Tool, Unplayable> {
             own.retain(|key, _| key == "pattern");
             own.extend(
                 input
+                    .get("glob")
+                    .map(|glob| ("include_pattern".into(), glob.clone())),
+            );
+            own.extend(
+                input
                     .get("path")
                     .map(|path| ("dir_path".into(), path.clone())),
             );

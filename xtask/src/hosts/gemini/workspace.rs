@@ -64,12 +64,12 @@ fn is_barred(name: &str) -> bool {
         || (name.starts_with(".env.") && !TEMPLATES.contains(&name))
 }
 
+/// Whether a switch under `context.fileFiltering` is on, as they all are by default.
+fn is_heeded(gemini: &Gemini, key: &str) -> bool {
+    (gemini.settings.get("context")).is_none_or(|context| context["fileFiltering"][key] != false)
+}
+
 fn is_ignored(path: &Path, gemini: &Gemini, scene: &Scene) -> bool {
-    let filtering = gemini
-        .settings
-        .get("context")
-        .map(|context| &context["fileFiltering"]);
-    let is_heeded = |key: &str| filtering.is_none_or(|filtering| filtering[key] != false);
     let root = files::resolve(&scene.cwd);
     let folders = path
         .ancestors()
@@ -77,8 +77,8 @@ fn is_ignored(path: &Path, gemini: &Gemini, scene: &Scene) -> bool {
         .take_while(|folder| folder.starts_with(&root));
     let of_git = folders
         .map(|folder| folder.join(".gitignore"))
-        .filter(|_| is_heeded("respectGitIgnore"));
-    let own = (is_heeded("respectGeminiIgnore") && path.starts_with(&root))
+        .filter(|_| is_heeded(gemini, "respectGitIgnore"));
+    let own = (is_heeded(gemini, "respectGeminiIgnore") && path.starts_with(&root))
         .then(|| root.join(".geminiignore"));
     // The nearest file that has something to say decides.
     let mut verdicts = own

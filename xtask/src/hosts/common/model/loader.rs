@@ -24,6 +24,15 @@ struct ForeignKey {
     fix: &'static str,
 }
 
+impl ForeignKey {
+    /// What to say where the entry has this key.
+    fn hint(&self, entry: Cursor<'_>, host: &str) -> Option<Problem> {
+        let value = entry.get(self.name).filter(|at| *at.value != false)?;
+        let cause = format!("{host} ignores `{}`, so {}", self.name, self.consequence);
+        Some(Problem::hint(value.origin(), cause, self.fix))
+    }
+}
+
 const FOREIGN_KEYS: [ForeignKey; 4] = [
     ForeignKey {
         name: "if",
@@ -150,27 +159,16 @@ impl<'a, X> Loader<'a, X> {
 
     /// Hints on those of the entry's `ignored` keys that mean something to Claude Code.
     pub fn foreign_keys(&self, entry: Cursor<'_>, ignored: &[&str]) -> Vec<Problem> {
-        let hint = |key: &ForeignKey| {
-            let ForeignKey {
-                name,
-                consequence,
-                fix,
-            } = key;
-            let value = entry.get(name).filter(|at| *at.value != false)?;
-            let cause = format!("{} ignores `{name}`, so {consequence}", self.host);
-            Some(Problem::hint(value.origin(), cause, *fix))
-        };
         let keys = FOREIGN_KEYS
             .iter()
             .filter(|key| ignored.contains(&key.name));
-        keys.filter_map(hint).collect()
+        keys.filter_map(|key| key.hint(entry, self.host)).collect()
     }
 
     /// Hints on files that hold hooks and are never read: the host's own `misplaced` ones, and where
-    /// the project has wired nothing, those of other hosts. `right` is where they belong.
+    /// nothing is wired, those of other hosts. `right` is where they belong.
     pub fn point_out_unread(&mut self, misplaced: &[&str], right: &str) {
-        let has_own = (self.hooks.iter()).any(|hook| !hook.origin.file.starts_with("~/"));
-        let foreign = HOOK_FILES.iter().filter(|_| !has_own);
+        let foreign = HOOK_FILES.iter().filter(|_| self.hooks.is_empty());
         let unread = misplaced.iter().chain(foreign);
         let mut hints = Vec::new();
         for name in unread.filter(|name| !right.starts_with(**name)) {

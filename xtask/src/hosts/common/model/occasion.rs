@@ -55,9 +55,11 @@ impl Point {
     pub fn of(call: &Call, events: &[Event], host: &str) -> Result<Self, Unplayable> {
         let moment = call.moment();
         let name = moment.event_name();
-        let named =
-            |event: &&Event| event.name == name || event.point.moment().event_name() == name;
-        match events.iter().find(named) {
+
+        match events
+            .iter()
+            .find(|event| event.name == name || event.stands_for(name))
+        {
             None => Err(Unplayable::NoSuchCall(format!(
                 "{host} has no {name} event"
             ))),
@@ -92,15 +94,19 @@ impl Event {
         events.iter().find(|event| event.name == name)
     }
 
+    /// Whether it is the event that the scenario format calls by this name.
+    fn stands_for(&self, name: &str) -> bool {
+        self.point.moment().event_name() == name
+    }
+
     /// How to mend a name that is none of `events`: the host's own for that of another host, or
     /// one that is a letter away.
     pub fn correction(events: &[Self], name: &str) -> Option<&'static str> {
-        let translated = (events.iter()).find(|event| event.point.moment().event_name() == name);
+        let translated = events.iter().find(|event| event.stands_for(name));
         let plain = name.replace('_', "").to_lowercase();
-        let is_near = |event: &&Self| strsim::osa_distance(&plain, &event.name.to_lowercase()) <= 1;
-        translated
-            .or(events.iter().find(is_near))
-            .map(|event| event.name)
+        let near = (events.iter())
+            .find(|event| strsim::osa_distance(&plain, &event.name.to_lowercase()) <= 1);
+        translated.or(near).map(|event| event.name)
     }
 }
 

@@ -141,8 +141,10 @@ impl Section {
                 lines.extend(new.iter().map(String::as_str));
                 continue;
             }
-            let fits = |window: &[&str]| window.iter().zip(old).all(|(a, b)| a.trim() == b.trim());
-            let at = from + lines[from..].windows(old.len()).position(fits)?;
+            let at = from
+                + lines[from..]
+                    .windows(old.len())
+                    .position(|window| is_alike(window, old))?;
             lines.splice(at..at + old.len(), new.iter().map(String::as_str));
             from = at + new.len();
         }
@@ -154,6 +156,11 @@ impl Section {
 pub fn read(file: &Path) -> Option<String> {
     let bytes = files::read_limited(file, 64 << 20).ok()?;
     Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+}
+
+/// Lines are found whatever their indentation.
+fn is_alike(found: &[&str], wanted: &[String]) -> bool {
+    found.iter().zip(wanted).all(|(a, b)| a.trim() == b.trim())
 }
 
 fn joined(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {

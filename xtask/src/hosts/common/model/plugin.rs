@@ -21,7 +21,8 @@ impl Manifest {
         let mut paths = names.iter().map(|name| plugin.root.join(name));
         let Some(path) = paths.find(|path| path.exists()) else {
             let hooks = plugin.root.join(PLUGIN_HOOKS);
-            if hooks.exists() {
+            // Beside hooks that are wired, it is there for another host.
+            if hooks.exists() && loader.hooks.is_empty() {
                 let cause = format!("{} loads no plugin that lacks a manifest", loader.host);
                 let fix = format!("add {}, with a `name`", names.last()?);
                 loader.problems.push(Problem::hint(

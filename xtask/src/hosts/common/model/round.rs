@@ -12,7 +12,7 @@ use super::hook::Hook;
 use super::near_miss::{self, Heard};
 use super::occasion::{Occasion, Point};
 use super::setup::{Choice, Hooks};
-use crate::host::{Cue, HandlerKind, Job, Matcher, Output, Runner, Scene};
+use crate::host::{Cue, End, HandlerKind, Job, Matcher, Output, Runner, Scene};
 use crate::hosts::common::diagnose::Run;
 use crate::hosts::common::runs;
 use crate::json::{self, Object};
@@ -25,6 +25,7 @@ use crate::world::World;
 pub struct Reply<'a, X> {
     pub hook: &'a Hook<X>,
     pub answer: Answer,
+    pub end: End,
     pub elapsed: Duration,
 }
 
@@ -132,13 +133,10 @@ impl<'a, M: Model> Round<'a, M> {
             .iter()
             .map(|hook| Job::Process(self.launch(hook, &env, &stdin)));
         let batch = self.runner.run_wired(jobs.collect(), M::TERMS.wiring)?;
-        let scene = self.scene;
-        let name = |at: usize| Hooks::<M>::invocation(hooks[at], scene).short_name();
-        self.outcome.notes.extend(runs::leftovers(
-            batch.outputs.iter(),
-            batch.left_daemon,
-            name,
-        ));
+        let notes = runs::leftovers(batch.outputs.iter(), batch.left_daemon, |at| {
+            self.name_of(hooks[at])
+        });
+        self.outcome.notes.extend(notes);
         let ran = hooks.iter().zip(batch.outputs);
         Ok(ran
             .map(|(hook, output)| self.record(hook, output, &payload))
@@ -208,7 +206,7 @@ impl<'a, M: Model> Round<'a, M> {
         let hints = hook.hints.iter().filter_map(|hint| hint.near_miss());
         self.outcome.near_misses.extend(hints);
         self.to_user.extend(answer.message.take());
-        let elapsed = output.elapsed;
+        let (end, elapsed) = (output.end.clone(), output.elapsed);
         let run = HookRun {
             json: answer.json.clone(),
             verdict: answer.verdict,
@@ -227,20 +225,25 @@ impl<'a, M: Model> Round<'a, M> {
         Reply {
             hook,
             answer,
+            end,
             elapsed,
         }
     }
 
+    fn name_of(&self, hook: &Hook<M::Extra>) -> String {
+        Hooks::<M>::invocation(hook, self.scene).short_name()
+    }
+
     /// Adds a fault in a hook.
     pub fn blame(&mut self, hook: &Hook<M::Extra>, flaw: Flaw) {
-        let name = Hooks::<M>::invocation(hook, self.scene).short_name();
+        let name = self.name_of(hook);
         let fault = flaw.diagnosis.after(name).fault(flaw.kind, hook.culprit());
         self.outcome.faults.push(fault);
     }
 
     /// Notes that the objection of `loser` is undone by the answer of `winner`.
     pub fn overruled(&mut self, loser: &Hook<M::Extra>, winner: &Hook<M::Extra>, how: &str) {
-        let name = Hooks::<M>::invocation(winner, self.scene).short_name();
+        let name = self.name_of(winner);
         let cause = format!("objected, but {name} {how}");
         let diagnosis = Diagnosis::new(
             Reason::CannotBlock,
@@ -249,7 +252,7 @@ impl<'a, M: Model> Round<'a, M> {
         );
         self.outcome.near_misses.push(
             diagnosis
-                .after(Hooks::<M>::invocation(loser, self.scene).short_name())
+                .after(self.name_of(loser))
                 .near_miss(loser.culprit()),
         );
     }
