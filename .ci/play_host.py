@@ -95,7 +95,9 @@ class Codex:
 
 class Copilot:
     def start(self, session: Session) -> Start:
-        flags = ["--trust-folder", "--allow-all-tools", "--stream", "off"]
+        trust = json.dumps({"trustedFolders": [str(session.project)]})
+        session.write(session.home, {".copilot/config.json": trust})
+        flags = ["--allow-all-tools", "--stream", "off"]
         env = {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
@@ -218,7 +220,7 @@ def play(host: str, executable: str, cache: str, scenario: Json) -> list[str]:
         model.shutdown()
 
         if "bash" in scenario:
-            is_blocked = model.requests > 1 and not (cwd / "marker").exists()
+            is_blocked = model.requests > 0 and not (cwd / "marker").exists()
         else:
             is_blocked = model.requests == 0 if "prompt" in scenario else model.requests > 1
         differences = []
@@ -240,7 +242,10 @@ def main() -> int:
     playable = [scenario for scenario in named if is_playable(scenario)]
     failed = 0
     for scenario in playable:
-        differences = play(host, os.path.abspath(executable), cache, scenario)
+        try:
+            differences = play(host, os.path.abspath(executable), cache, scenario)
+        except subprocess.TimeoutExpired:
+            differences = [f"it was still running after {SECONDS} s"]
         if differences:
             failed += 1
             print(f"DIFFERS {scenario['name']}: {'; '.join(differences)}", flush=True)

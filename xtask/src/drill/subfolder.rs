@@ -8,7 +8,6 @@ use crate::outcome::Advice;
 use crate::probe::plain::{self, Plain};
 use crate::probe::spellings;
 use crate::scenario::words;
-use crate::scenario::words::PROJECT_VARIABLE;
 use crate::shell::{self, RedirectKind};
 
 /// Programs that take a bare word for a file, or work on the current folder.
@@ -26,10 +25,14 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     if case.scenario.world.cwd.is_some() {
         return Err("it is in a subfolder already");
     }
+    if !case.host.loads_from_subfolder() {
+        return Err("this host loads the project's hooks only when it is started in the root");
+    }
+    let root = case.host.project_word();
     let advice = Advice::new(
         "answers differently once the agent has left the project's root",
         format!(
-            "find the hook's own files under \"${PROJECT_VARIABLE}\", and resolve the call's paths against the payload's `cwd`"
+            "find the hook's own files under {root}, and resolve the call's paths against the payload's `cwd`"
         ),
     );
     let mut trial = Trial::new(case, Twist::Subfolder, "in a subfolder", advice);

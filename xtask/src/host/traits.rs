@@ -52,6 +52,16 @@ pub trait Host: Sync {
         false
     }
 
+    /// Whether a call in a subfolder can reach the hooks of the project's root.
+    fn loads_from_subfolder(&self) -> bool {
+        true
+    }
+
+    /// The shell word by which a handler's command finds the project's root.
+    fn project_word(&self) -> String {
+        format!("\"${}\"", crate::scenario::words::PROJECT_VARIABLE)
+    }
+
     /// The folder in HOME that holds the logs of a project's sessions, if sessions write any.
     fn log_folder(&self, _home: &Path, _project: &Path) -> Option<PathBuf> {
         None

@@ -157,6 +157,45 @@ fn a_byte_order_mark_is_named(#[values("codex", "copilot", "gemini")] host: &str
     });
 }
 
+#[rstest]
+#[case::reason(
+    "copilot",
+    "bash: x",
+    REFUSES,
+    r#"echo '{"permissionDecisionReason":"no"}'; exit 2"#
+)]
+#[case::copilot_start(
+    "copilot",
+    "event: SessionStart",
+    "echo no",
+    r#"echo '{"additionalContext":"no"}'"#
+)]
+#[case::gemini_start(
+    "gemini",
+    "event: SessionStart",
+    "echo no",
+    r#"echo '{"hookSpecificOutput":{"additionalContext":"no"}}'"#
+)]
+fn text_that_misses_the_model_is_explained(
+    #[case] host: &str,
+    #[case] call: &str,
+    #[case] broken: &str,
+    #[case] mended: &str,
+) {
+    let project = guarded(
+        host,
+        broken,
+        &format!("  - {{{call}, expect: {{model_sees: 'no'}}}}"),
+    );
+    if let Some(start) = call.strip_prefix("event: ") {
+        let [file, event] = place(host);
+        project.write(file, project.read(file).replace(event, start));
+    }
+    fails_until(&project, host, "model\n  fix", || {
+        _ = project.script("guard.sh", mended)
+    });
+}
+
 #[test]
 fn a_toml_hook_is_blamed_at_its_line() {
     let project = guarded("copilot", REFUSES, PUSH);
@@ -207,10 +246,10 @@ fn every_report_names_the_rules_that_are_not_modelled(
     args: &[&str],
 ) {
     let project = guarded(host, "grep -q push || exit 0; echo no >&2; exit 2", PUSH);
-    let done = project
-        .write(file, "")
-        .commit()
-        .run(&[args, &["--host", host]].concat());
+    project.write(file, "").commit();
+    // With no change at all, `diff` loads nothing.
+    project.write("guard.sh", project.read("guard.sh") + "\ntrue\n");
+    let done = project.run(&[args, &["--host", host]].concat());
     let said = stdout(&done) + &stderr(&done);
     assert!(
         said.contains(file) && said.contains("not modelled"),

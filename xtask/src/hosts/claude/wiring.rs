@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::hooks::select::{Occasion, select};
-use super::hooks::{launch, payload, scripts};
+use super::hooks::{payload, scripts};
 use super::rules::rule::{Ignored, Rule, ToolUse};
 use super::session::state::Session;
 use super::settings::handler::{Action, Handler};
 use super::settings::setup::Setup;
 use super::{events, tools};
 use crate::host::{self, HandlerKind, Scene, Switch, Wiring};
+use crate::hosts::common::runs;
 use crate::json::Object;
 use crate::outcome::{Advice, PartId};
 use crate::scenario::{Call, Moment, Written};
@@ -56,8 +57,8 @@ fn handler(handler: &Handler, setup: &Setup, session: &Session) -> host::Handler
         },
         command: handler.label(),
         name: scripts::short_name(handler, session),
-        scripts: scripts::named_by(handler, session),
-        timeout: handler.timeout.map(launch::limit),
+        scripts: scripts::invocation(handler, session).scripts(),
+        timeout: handler.timeout.map(runs::limit),
         background: handler.background,
         fails_closed: handler.fails_closed,
         defect: handler.defect().or_else(|| banned(handler, setup)),

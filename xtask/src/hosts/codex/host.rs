@@ -39,6 +39,10 @@ impl Host for CodexCli {
         Hooks::<Codex>::load(scene)
     }
 
+    fn project_word(&self) -> String {
+        Codex::TERMS.project.into()
+    }
+
     fn starts_where_called(&self) -> bool {
         true
     }

@@ -46,6 +46,10 @@ impl Host for CopilotCli {
         Hooks::<Copilot>::load(scene)
     }
 
+    fn project_word(&self) -> String {
+        Copilot::TERMS.project.into()
+    }
+
     fn starts_where_called(&self) -> bool {
         true
     }

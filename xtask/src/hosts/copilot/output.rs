@@ -62,6 +62,23 @@ pub fn read(hook: &Hook<Site>, output: &Output) -> Answer {
     if answer.json.is_none() && answer.verdict.passes() && answer.flaw.is_none() {
         answer.flaw = buried_decision(&text, "Copilot").map(Flaw::from);
     }
+    answer.unheard = match hook.event.point {
+        Point::BeforeTool if exited_2 && !stderr.is_empty() && json.get(REASON).is_none() => {
+            Some(Diagnosis::new(
+                Reason::ReasonLost,
+                "gave its reason on stderr, which Copilot does not pass to the model",
+                "where $COPILOT_CLI is set, also print {\"permissionDecisionReason\": …}",
+            ))
+        }
+        Point::Prompt | Point::Start if answer.json.is_none() && !text.is_empty() => {
+            Some(Diagnosis::new(
+                Reason::OnlyText,
+                "printed plain text, which never reaches Copilot's model",
+                "print {\"additionalContext\": …}",
+            ))
+        }
+        _ => None,
+    };
     answer
 }
 

@@ -40,6 +40,14 @@ impl Host for GeminiCli {
         Hooks::<Gemini>::load(scene)
     }
 
+    fn loads_from_subfolder(&self) -> bool {
+        false
+    }
+
+    fn project_word(&self) -> String {
+        Gemini::TERMS.project.into()
+    }
+
     fn starts_where_called(&self) -> bool {
         true
     }

@@ -43,6 +43,13 @@ pub fn read(hook: &Hook<Traits>, output: &Output) -> Answer {
             } else {
                 text.into()
             });
+            answer.unheard = matches!(point, Point::Prompt | Point::Start).then(|| {
+                Diagnosis::new(
+                    Reason::OnlyText,
+                    "printed plain text, which Gemini shows to the user and not to the model",
+                    "print {\"hookSpecificOutput\": {\"additionalContext\": …}}",
+                )
+            });
             answer.flaw = buried_decision(text, "Gemini").map(Flaw::from);
         }
     }

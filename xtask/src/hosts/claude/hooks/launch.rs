@@ -17,13 +17,11 @@ use super::select::Occasion;
 use crate::host::{End, Job, Output, Request, Runner, Scene};
 use crate::hosts::claude::settings::handler::{Action, Handler, Source};
 use crate::hosts::claude::settings::setup::Setup;
-use crate::outcome::{Diagnosis, Fault, FaultKind, Reason};
-use crate::process::{self, Env, Launch};
+use crate::hosts::common::runs::{self, TOLERATE, limit};
+use crate::hosts::common::scripts::locate;
+use crate::outcome::{Diagnosis, Fault, FaultKind};
+use crate::process::{Env, Launch};
 use crate::text;
-
-/// No timeout is longer, so that a huge one cannot overflow a clock.
-const MAX_SECONDS: f64 = 1e7;
-const TOLERATE: &str = "add `tolerate: [not-run]` to judge the call without it";
 
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{(\w+)\}|\$(\w+)").expect("a valid regex"));
@@ -59,11 +57,6 @@ enum Plan {
     /// The scenario gives this in the place of its run.
     Scripted(Output),
     NotRun(Fault),
-}
-
-/// A `timeout` setting as a length of time.
-pub fn limit(seconds: f64) -> Duration {
-    Duration::from_secs_f64(seconds.min(MAX_SECONDS))
 }
 
 impl Starter<'_> {
@@ -109,15 +102,12 @@ impl Starter<'_> {
                 .ran
                 .extend(output.map(|output| Ran { handler, output }));
         }
-        for ran in results.ran.iter().filter(|ran| ran.output.left_children) {
-            let name = scripts::short_name(ran.handler, session);
-            (results.notes).push(format!("{name} left processes running, which were ended"));
-        }
-        if batch.left_daemon {
-            let names = handlers.iter().map(|h| scripts::short_name(h, session));
-            let names = names.collect::<Vec<_>>().join(" or ");
-            (results.notes).push(format!("{names} left a daemon running, which was ended"));
-        }
+        let outputs = results.ran.iter().map(|ran| &ran.output);
+        results
+            .notes
+            .extend(runs::leftovers(outputs, batch.left_daemon, |at| {
+                scripts::short_name(results.ran[at].handler, session)
+            }));
         Ok(results)
     }
 
@@ -229,11 +219,7 @@ impl Starter<'_> {
             return Ok(("/bin/sh".into(), vec!["-c".into(), command.into()]));
         };
         let command = self.substitute(command, handler)?;
-        let path = env.get(OsStr::new("PATH")).into_iter();
-        let program = match command.contains('/') {
-            true => Some(self.occasion.session.cwd.join(&command)),
-            false => process::find_program(&command, path.flat_map(std::env::split_paths)),
-        };
+        let program = locate(&command, &self.occasion.session.cwd, env);
         let program = program.ok_or_else(|| format!("`{command}` is not on PATH"))?;
         let args = args.iter().map(|arg| self.substitute(arg, handler));
         Ok((program, args.collect::<Result<_, _>>()?))
@@ -241,7 +227,7 @@ impl Starter<'_> {
 
     /// Fills in the folders and the plugin's options in one word of an exec-form handler.
     fn substitute(&self, word: &str, handler: &Handler) -> Result<String, String> {
-        let mut word = scripts::substitute(word, handler, self.occasion.session);
+        let mut word = scripts::invocation(handler, self.occasion.session).substitute(word);
         let Some(plugin) = self.setup.plugin_of(handler) else {
             return Ok(word);
         };
@@ -307,12 +293,8 @@ impl Starter<'_> {
     }
 
     fn not_run(&self, handler: &Handler, why: &str, fix: &str) -> Plan {
-        let what = text::quote(&handler.label());
-        let cause = format!("{}: the handler {what} matches, but {why}", handler.origin);
         let culprit = handler.culprit(self.occasion.session);
-        Plan::NotRun(
-            Diagnosis::new(Reason::NeedsService, cause, fix).fault(FaultKind::NotRun, culprit),
-        )
+        Plan::NotRun(runs::not_run(&handler.label(), culprit, why, fix))
     }
 }
 

@@ -12,5 +12,4 @@ pub mod output_json;
 pub mod payload;
 pub mod scripts;
 pub mod select;
-pub mod stderr;
 pub mod worktree;

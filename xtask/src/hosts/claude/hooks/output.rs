@@ -7,6 +7,7 @@ use super::select::Occasion;
 use crate::host::{End, Output};
 use crate::hosts::claude::events::Objection;
 use crate::hosts::claude::settings::handler::{Action, Handler, Judge};
+use crate::hosts::common::output::{buried_decision, trim};
 use crate::json::{Object, text_at};
 use crate::outcome::{Advice, Verdict};
 use crate::outcome::{Diagnosis, Reason};
@@ -96,7 +97,7 @@ impl Reader<'_> {
     fn in_foreground(&mut self, parsed: Stdout) {
         let event = self.occasion.event;
         let succeeded = matches!(self.output.end, End::Exit(0) | End::Http(200..300));
-        let text = output_json::trim(&self.output.stdout);
+        let text = trim(&self.output.stdout);
         match parsed {
             Stdout::Json(object) => self.json(&object),
             Stdout::Invalid(advice) => self.reply.invalid = Some(advice),
@@ -108,8 +109,7 @@ impl Reader<'_> {
                 ));
             }
             _ => {
-                self.reply.ignored = output_json::buried_decision(text)
-                    .map(|advice| advice.because(Reason::IgnoredOutput));
+                self.reply.ignored = buried_decision(text, "Claude Code");
                 if event.stdout_is_context() {
                     self.context("success", text);
                 }

@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use crate::hosts::claude::events::{self, Event};
-pub use crate::hosts::common::output::trim;
-use crate::hosts::common::output::{self, MEANINGFUL};
+use crate::hosts::common::output::{MEANINGFUL, trim};
 use crate::hosts::common::types::{Fields, Type, check_fields};
 use crate::json::{Object, text_at};
 use crate::outcome::Advice;
@@ -170,9 +169,4 @@ pub fn unnoticed_key(event: &Event, object: &Object) -> Option<Advice> {
         };
         Some(Advice::new(format!("printed `{key}`, {cause}"), fix))
     })
-}
-
-/// A decision in plain text that was meant as JSON.
-pub fn buried_decision(stdout: &str) -> Option<Advice> {
-    output::buried_decision(stdout, "Claude Code").map(|why| why.advice)
 }

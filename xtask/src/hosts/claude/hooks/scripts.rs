@@ -31,13 +31,3 @@ pub fn invocation<'a>(handler: &'a Handler, session: &'a Session) -> Invocation<
 pub fn short_name(handler: &Handler, session: &Session) -> String {
     invocation(handler, session).short_name()
 }
-
-/// The scripts that the command starts, whether or not they exist.
-pub fn named_by(handler: &Handler, session: &Session) -> Vec<crate::host::Script> {
-    invocation(handler, session).scripts()
-}
-
-/// Fills in the `${…}` paths that Claude Code replaces in an exec-form handler.
-pub fn substitute(text: &str, handler: &Handler, session: &Session) -> String {
-    invocation(handler, session).substitute(text)
-}

@@ -2,7 +2,7 @@
 //!
 //! A wrong type or a bad guarding hook drops the whole of any file but the managed one.
 
-use super::document::{Cursor, Document, LOSES_FILE};
+use super::document::{Cursor, Document};
 use super::frontmatter::Place;
 use super::hooks::{Hooks, LOSES_HOOKS};
 use super::known::{notes, settings};
@@ -10,6 +10,9 @@ use crate::host::{Places, Problem, Switch};
 use crate::hosts::claude::events;
 use crate::hosts::claude::rules::rule::{Pattern, Rule};
 use crate::outcome::Verdict;
+
+/// What follows from a problem that loses a file of hooks and rules.
+pub const LOSES_FILE: &str = "Claude Code drops the whole file, with all its hooks and rules";
 
 /// The keys that count only in managed settings.
 const MANAGED_ONLY: [&str; 3] = [

@@ -5,7 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{Cursor, Document, LOSES_FILE};
+use super::document::{Cursor, Document};
+use super::file::LOSES_FILE;
 use super::file::{Scope, SettingsFile};
 use super::frontmatter::Place;
 use crate::host::Scene;

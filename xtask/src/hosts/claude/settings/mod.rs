@@ -4,7 +4,6 @@
 //! one kind of thing.
 
 pub mod agent;
-pub mod document;
 mod file;
 pub mod frontmatter;
 pub mod handler;
@@ -17,5 +16,6 @@ pub mod matcher;
 pub mod plugin;
 pub mod setup;
 pub mod skill;
-pub mod types;
 mod unknown_keys;
+
+pub use crate::hosts::common::{document, types};

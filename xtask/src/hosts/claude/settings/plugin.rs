@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::document::{Cursor, Document, LOSES_FILE};
+use super::document::{Cursor, Document};
+use super::file::LOSES_FILE;
 use super::frontmatter::Place;
 use super::hooks::Hooks;
 use super::marketplace::{self, Candidate, MANIFEST};

@@ -20,6 +20,8 @@ pub struct Answer {
     /// Its output, wherever that is one JSON object.
     pub json: Option<Value>,
     pub flaw: Option<Flaw>,
+    /// Text of its that goes nowhere. It is no fault, but may be why an expectation fails.
+    pub unheard: Option<Diagnosis>,
 }
 
 impl Answer {

@@ -7,7 +7,7 @@ use super::occasion::Event;
 use crate::host::{Problem, Scene, Switch};
 use crate::hosts::common::document::{self, Cursor, Document};
 use crate::hosts::common::scripts;
-use crate::outcome::{Diagnosis, Origin};
+use crate::outcome::{Diagnosis, Note, Origin};
 
 /// The files in which one host or another looks for a project's hooks.
 const HOOK_FILES: [&str; 4] = [
@@ -66,7 +66,7 @@ pub struct Loader<'a, X> {
     /// The setting that switches every hook off.
     pub disabled: Option<Switch>,
     /// What the project has that is not modelled.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl<'a, X> Loader<'a, X> {
@@ -189,10 +189,12 @@ impl<'a, X> Loader<'a, X> {
     pub fn note_rules(&mut self, folder: &Path, extension: &str, consequence: &str) {
         for path in Self::list(folder) {
             if path.extension().is_some_and(|own| own == extension) {
-                let (file, host) = (self.name_of(&path), self.host);
-                self.notes.push(format!(
-                    "{file} holds rules for {host}, which are not modelled: {consequence}"
-                ));
+                let text = format!(
+                    "rules files for {} are not modelled: {consequence}",
+                    self.host
+                );
+                self.notes
+                    .push(Note::new(Origin::top(self.name_of(&path)), text));
             }
         }
     }

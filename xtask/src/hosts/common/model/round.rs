@@ -205,6 +205,10 @@ impl<'a, M: Model> Round<'a, M> {
         }
         let hints = hook.hints.iter().filter_map(|hint| hint.near_miss());
         self.outcome.near_misses.extend(hints);
+        if let Some(why) = answer.unheard.take() {
+            let miss = why.after(self.name_of(hook)).near_miss(hook.culprit());
+            self.outcome.near_misses.push(miss);
+        }
         self.to_user.extend(answer.message.take());
         let (end, elapsed) = (output.end.clone(), output.elapsed);
         let run = HookRun {

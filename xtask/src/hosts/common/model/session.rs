@@ -12,7 +12,7 @@ use super::setup::Hooks;
 use crate::host::{
     Change, Cue, Played, Runner, Scene, Session, Setup, ToolShape, Variable, Wiring,
 };
-use crate::outcome::{Fault, PartId};
+use crate::outcome::{Fault, Note, PartId};
 use crate::scenario::words::LAST_ANSWER;
 use crate::scenario::{Act, Call, Turn};
 
@@ -23,6 +23,10 @@ impl<M: Play> Setup for Hooks<M> {
 
     fn faults(&self) -> Vec<Fault> {
         self.load_faults()
+    }
+
+    fn notes(&self) -> &[Note] {
+        &self.notes
     }
 
     fn starts(&self, call: &Call, scene: &Scene) -> Vec<PartId> {
@@ -86,6 +90,13 @@ struct Conversation<M: Model> {
 
 impl<M: Play> Session for Conversation<M> {
     fn play(&mut self, cue: &Cue<'_>, runner: &mut dyn Runner) -> Result<Played> {
+        if cue.scene.spec.skill.is_some() || cue.scene.spec.managed.is_some() {
+            let why = format!(
+                "`skill` and `managed` are not modelled for {}",
+                M::TERMS.title
+            );
+            return Ok(Played::NoSuchCall(why));
+        }
         let call = filled(cue.call, cue.scene);
         let cue = &Cue {
             call: &call,

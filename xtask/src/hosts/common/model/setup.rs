@@ -11,7 +11,7 @@ use super::occasion::Occasion;
 use crate::host::identity::{self, Surroundings};
 use crate::host::{Handler, HandlerKind, Matcher, Problem, Scene, Switch, Wiring};
 use crate::hosts::common::scripts::{GIT_ROOT, Invocation};
-use crate::outcome::{Fault, PartId};
+use crate::outcome::{Fault, Note, PartId};
 
 /// The ways in which a command names the project under one host or another.
 const PROJECT_WORDS: [&str; 4] = [
@@ -28,7 +28,7 @@ pub struct Hooks<M: Model> {
     pub hooks: Vec<Hook<M::Extra>>,
     pub problems: Vec<Problem>,
     pub disabled: Option<Switch>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 /// Why a hook is not started for an occasion.

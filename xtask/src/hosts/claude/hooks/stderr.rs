@@ -1,1 +1,0 @@
-//! Moved to `hosts::common::stderr`.
