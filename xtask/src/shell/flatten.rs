@@ -1,6 +1,6 @@
 //! Lists the simple commands in a tree, each with what encloses it.
 
-use super::{Command, Compound, Node, Part, Word};
+use super::syntax::{Command, Compound, Node, Part, Word};
 
 /// Every simple command under `nodes`, in source order.
 pub(super) fn flatten(nodes: &[Node]) -> Vec<Command> {

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::lexer::{End, Lexer};
-use super::{Error, Node, RedirectKind, Word};
+use super::syntax::{Error, Node, RedirectKind, Word};
 
 /// The heredocs of one run of commands. A substitution has its own.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 //! [`Lexer`] knows blanks, operators and reserved words. `word` extends it to scan a word, and
 //! `grammar` drives it.
 
-use super::{Error, MAX_DEPTH, MAX_TOKENS};
+use super::syntax::{Error, MAX_DEPTH, MAX_TOKENS};
 
 /// Longest first, so that the first match is the right one.
 const OPERATORS: [&str; 24] = [

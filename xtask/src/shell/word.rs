@@ -4,7 +4,7 @@
 //! and `grammar` call each other through [`Lexer`], as the language itself recurses.
 
 use super::lexer::{End, Lexer, ends_word};
-use super::{Error, Part, Word};
+use super::syntax::{Error, Part, Word};
 
 /// How far to look for the `))` that tells arithmetic from a nested subshell.
 const ARITHMETIC_LOOKAHEAD: usize = 1024;

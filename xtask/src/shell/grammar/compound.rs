@@ -2,8 +2,8 @@
 //!
 //! Each starts after its opening word, and takes its closing one.
 
-use super::super::{Command, Compound, Error, Node, Word};
 use super::Parser;
+use crate::shell::syntax::{Command, Compound, Error, Node, Word};
 
 /// A compound command without its redirects.
 struct Clause {

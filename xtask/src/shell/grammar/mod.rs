@@ -7,8 +7,8 @@ mod compound;
 
 use super::heredoc::Heredocs;
 use super::lexer::{End, Lexer};
+use super::syntax::{Command, Error, Node, Redirect, RedirectKind, Word};
 use super::word::{arithmetic_length, assignment_prefix};
-use super::{Command, Error, Node, Redirect, RedirectKind, Word};
 
 /// The reserved words that end a list of commands.
 const CLOSERS: [&str; 8] = ["}", "do", "done", "elif", "else", "esac", "fi", "then"];
