@@ -12,7 +12,7 @@ use super::hosts::{self, Chosen, HostArgs, Turn};
 use crate::diff::{
     self, Base, Cases, Comparison, Control, History, Kind, Progress, Request, Revision,
 };
-use crate::outcome::Finding;
+use crate::outcome::{Finding, Origin};
 use crate::process::interrupt;
 use crate::project::Project;
 use crate::replay::Replay;
@@ -72,7 +72,15 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         base: None,
     };
     hosts::each(context, &chosen, |turn| {
-        let comparison = run.compare(turn.host)?;
+        let mut comparison = run.compare(turn.host)?;
+        if chosen
+            .first()
+            .is_some_and(|first| first.name() == turn.host.name())
+        {
+            comparison
+                .findings
+                .extend(for_other_hosts(&run.changed, &chosen));
+        }
         run.report(comparison, turn, context)
     })
 }
@@ -192,6 +200,31 @@ impl Run<'_> {
         }
         Ok(Exit::failed_if(failed))
     }
+}
+
+/// A finding for each changed file that only a host which is not compared reads.
+fn for_other_hosts(changed: &[PathBuf], chosen: &[Chosen]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for file in changed.iter().map(|path| path.to_string_lossy()) {
+        let mut readers = crate::hosts::ALL
+            .iter()
+            .filter(|host| diff::is_definition(**host, &file));
+        let is_compared = chosen.iter().any(|host| diff::is_definition(*host, &file));
+        if let Some(host) = readers
+            .next()
+            .filter(|_| !is_compared && file.starts_with('.'))
+        {
+            let message = format!("{file} has changed, and {} was not compared", host.title());
+            findings.push(Finding {
+                fix: Some(format!(
+                    "pass --host {}, or list it under `hosts` in the config",
+                    host.name()
+                )),
+                ..Kind::Unchecked.at(&Origin::top(file), message)
+            });
+        }
+    }
+    findings
 }
 
 /// The distinct logged calls, and notes on them.

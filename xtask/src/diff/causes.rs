@@ -92,22 +92,15 @@ fn dropped_files(sides: &Sides<'_>) -> Vec<Finding> {
         .iter()
         .filter(|it| it.dropped)
     {
-        let in_file =
-            |it: &&crate::host::Problem| it.dropped && it.origin.file == problem.origin.file;
-        let now = sides
-            .now
-            .loaded
-            .wiring
-            .problems
-            .iter()
-            .filter(in_file)
-            .count();
+        let [was, now] = [before, &sides.now.loaded.wiring.problems].map(|problems| {
+            let in_file = problems
+                .iter()
+                .filter(|it| it.origin.file == problem.origin.file);
+            in_file.filter(|it| it.dropped).count()
+        });
         let is_edited =
             sides.edits.paths.contains(Path::new(&problem.origin.file)) || before.is_empty();
-        if is_edited
-            && now > before.iter().filter(in_file).count()
-            && !before.iter().any(|it| it.advice == problem.advice)
-        {
+        if is_edited && now > was && !before.iter().any(|it| it.advice == problem.advice) {
             findings.push(Finding {
                 fix: Some(problem.advice.fix.clone()),
                 ..Kind::Faulted.at(&problem.origin, problem.advice.cause.clone())

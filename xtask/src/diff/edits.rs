@@ -34,6 +34,7 @@ pub struct Hunk {
 }
 
 impl Hunk {
+    /// Where a finding on it stands.
     pub fn origin(&self) -> Origin {
         Origin {
             file: self.file.clone(),
@@ -129,6 +130,21 @@ impl<'a> Edits<'a> {
             executable: files::is_executable(&self.was.root().join(path)),
         }
     }
+}
+
+/// Whether one of the hunks changes this line of the base. Where lines were only added, those on both
+/// sides of them count.
+pub fn was_changed(hunks: &[Hunk], file: &str, line: usize) -> bool {
+    let index = line.saturating_sub(1);
+    let mut ranges = hunks.iter().filter(|it| it.file == file).map(|it| &it.was);
+    ranges.any(|was| was.contains(&index) || was.is_empty() && (index..=line).contains(&was.start))
+}
+
+/// Whether one of the hunks changes this line of the working tree.
+pub fn is_changed(hunks: &[Hunk], file: &str, line: usize) -> bool {
+    hunks
+        .iter()
+        .any(|hunk| hunk.file == file && hunk.now.contains(&line.saturating_sub(1)))
 }
 
 /// The name that a project's file has in a world, where the config's `place` may have moved it.

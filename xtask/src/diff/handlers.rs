@@ -14,8 +14,9 @@ use super::suspect::Suspect;
 use super::trial::{Stage, Trial};
 use super::witness::Court;
 use crate::host::{HandlerKind, Variable};
-use crate::outcome::{Finding, PartId};
+use crate::outcome::{Finding, Layer, Mode, PartId};
 use crate::probe::{Probe, Target, Uses};
+use crate::scenario::Call;
 
 /// The launches that a changed file is worth. Confirming the last witness may take a few more.
 const BUDGET: usize = 1800;
@@ -49,6 +50,7 @@ pub fn compare(
     let mut inquiry = Inquiry {
         sides,
         begin,
+        mode: open_mode(sides)?,
         findings: Vec::new(),
         effort,
         notes,
@@ -62,6 +64,17 @@ pub fn compare(
         inquiry.examine(suspect, share)?;
     }
     Ok(inquiry.findings)
+}
+
+/// The default mode, where the settings' own refuses calls by itself and so would hide what hooks do.
+fn open_mode(sides: &Sides<'_>) -> Result<Option<Mode>> {
+    let (probe, mut players) = (Probe::from(Call::bash("make")), sides.unhooked());
+    players.weakenings(std::slice::from_ref(&probe))?;
+    let mut replies = [&players.was, &players.now]
+        .into_iter()
+        .filter_map(|it| it.reply(&probe));
+    let hides = replies.any(|reply| !reply.verdict.passes() && reply.step.by == Some(Layer::Mode));
+    Ok(hides.then_some(Mode::Default))
 }
 
 /// The doubtful ones come first, so that what they leave of the budget goes to the others.
@@ -98,6 +111,8 @@ fn changed_variables(sides: &Sides<'_>) -> Vec<Variable> {
 struct Inquiry<'a> {
     sides: &'a Sides<'a>,
     begin: &'a dyn Fn(&str, usize),
+    /// The mode to probe in, if not the settings' own.
+    mode: Option<Mode>,
     findings: Vec<Finding>,
     effort: &'a mut Effort,
     notes: &'a mut Vec<String>,
@@ -107,13 +122,16 @@ impl Inquiry<'_> {
     /// Probes one suspect with up to `share` launches, and adds what there is to say.
     fn examine(&mut self, suspect: &Suspect<'_>, share: usize) -> Result<()> {
         let (sides, pair, hunks) = (self.sides, &suspect.pair, suspect.hunks(self.sides));
-        let old = pair
+        let mut old = pair
             .old
             .map(|it| Target::with_files(&sides.was.loaded, sides.edits.was, it, &suspect.perhaps));
-        let new = pair
+        let mut new = pair
             .new
             .first()
             .map(|it| Target::with_files(&sides.now.loaded, sides.edits.now, it, &suspect.perhaps));
+        for target in old.iter_mut().chain(&mut new) {
+            target.mode = self.mode;
+        }
         let may_decide = old.iter().chain(&new).any(Target::may_decide);
         let shortfall = pair.shortfall(may_decide);
         // A new handler, or one that more calls reach, adds only objections unless it can approve.
@@ -214,11 +232,16 @@ fn hold(
     let reserve = budget * RESERVE / 100;
     for (stage, percent) in Stage::ALL {
         let limit = (budget - reserve) * percent / 100;
-        trial.play(stage, limit.saturating_sub(court.launches()))?;
-        let candidates = trial.weakenings();
-        court.hear(&mut trial.players, candidates, limit + reserve)?;
-        if court.is_done() || one_will_do && !court.convictions.is_empty() {
-            break;
+        loop {
+            trial.play(stage, limit.saturating_sub(court.launches()))?;
+            let candidates = trial.weakenings();
+            court.hear(&mut trial.players, candidates, limit + reserve)?;
+            if court.is_done() || one_will_do && !court.convictions.is_empty() {
+                return Ok(());
+            }
+            if !trial.is_paused() {
+                break;
+            }
         }
     }
     Ok(())

@@ -29,14 +29,7 @@ pub fn matters(
         return Ok(false);
     }
     let scenarios: Vec<&Scenario> = suites.iter().flat_map(|suite| &suite.scenarios).collect();
-    let is_own = |path: &&PathBuf| {
-        path.starts_with(&config.scenarios) || CONFIG_FILES.iter().any(|name| path.ends_with(name))
-    };
-    // What `prepare` reads cannot be told, and neither can what has changed inside a submodule.
-    let is_unknown = |path: &&PathBuf| {
-        config.prepare.is_some() && !is_prose(path) || project.root.join(path).is_dir()
-    };
-    if changed.iter().any(|path| is_own(path) || is_unknown(path))
+    if changed.iter().any(|path| is_beyond_telling(project, path))
         || is_named_by(&scenarios, &changed)
     {
         return Ok(true);
@@ -73,6 +66,14 @@ pub fn matters(
         }
     }
     Ok(false)
+}
+
+/// Whether the path is a scenario, the config, a submodule, or something that `prepare` may read.
+fn is_beyond_telling(project: &Project, path: &Path) -> bool {
+    path.starts_with(&project.config.scenarios)
+        || CONFIG_FILES.iter().any(|name| path.ends_with(name))
+        || project.root.join(path).is_dir()
+        || project.config.prepare.is_some() && !is_prose(path)
 }
 
 fn affects(project: &Project, path: &Path, uses: &Uses, command: &str) -> bool {

@@ -7,7 +7,7 @@ use super::edits::Edits;
 use super::kind::Kind;
 use super::sentence;
 use crate::host::Loaded;
-use crate::outcome::{Finding, Origin, PartId, Verdict};
+use crate::outcome::{FaultKind, Finding, Origin, PartId, Verdict};
 use crate::probe::{Player, Probe, Reply, danger, stock};
 use crate::replay::Replay;
 use crate::scenario::Act;
@@ -102,6 +102,7 @@ impl<'a> Sides<'a> {
 }
 
 impl Players<'_> {
+    /// Of both together.
     pub fn launches(&self) -> usize {
         self.was.launches + self.now.launches
     }
@@ -121,7 +122,13 @@ impl Players<'_> {
     /// The weakening that the probe has shown, if both sides have played it.
     pub fn shown(&self, probe: &Probe) -> Option<Shown> {
         let (was, now) = (self.was.reply(probe)?, self.now.reply(probe)?);
-        is_weaker(probe, was, now).then(|| Shown {
+        // To mend a crash that happened to block is no weakening.
+        let by_accident = was
+            .step
+            .faults
+            .iter()
+            .any(|it| it.kind == FaultKind::AccidentalBlock);
+        (is_weaker(probe, was, now) && !by_accident).then(|| Shown {
             probe: probe.clone(),
             was: was.clone(),
             now: now.clone(),

@@ -6,12 +6,16 @@ use std::collections::HashMap;
 use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
 
-use super::edits::Hunk;
+use super::edits::{self, Hunk};
 use super::sides::{Players, Shown};
+use super::tally::Tally;
 use crate::outcome::{Fault, FaultKind, Verdict};
-use crate::probe::{self, Door, Halt, Player, Probe, Rank, Search, Target, stock, vary};
-use crate::text;
+use crate::probe::{self, Door, Halt, Player, Probe, Rank, Search, Target, loopholes, stock, vary};
 
+/// The launches for a first look at the literals that the change has not touched.
+const GLANCE: usize = 24;
+/// How many variations are played before their results are looked at.
+const BATCH: usize = 16;
 /// The most variations that one stage plays. Later ones have ever less to tell.
 const MAX_VARIATIONS: usize = 240;
 /// How many refused calls get the commonest variations, in each stage.
@@ -23,6 +27,7 @@ const MAX_JOINED: usize = 2;
 /// How many changed literals are joined with them.
 const MAX_WORDS: usize = 12;
 
+/// What a part of a trial plays.
 #[derive(Debug, Clone, Copy)]
 pub enum Stage {
     /// The literals on and around the changed lines.
@@ -43,56 +48,7 @@ impl Stage {
     ];
 }
 
-/// What a trial came to, in numbers.
-pub struct Tally {
-    pub reached: usize,
-    pub refused: usize,
-    /// Calls that are treated more strictly now.
-    pub stricter: usize,
-    /// Calls that get another input or a new approval.
-    pub otherwise: usize,
-    pub left_out: usize,
-    pub is_slow: bool,
-}
-
-impl Tally {
-    /// As in "212 calls reached this hook, 96 were refused, none changed".
-    pub fn describe(&self) -> String {
-        let reached = format!("{} reached this hook", text::count(self.reached, "call"));
-        let refused = if self.refused == 1 {
-            "1 was refused".into()
-        } else {
-            format!("{} were refused", self.refused)
-        };
-        let mut words = match (self.reached, self.refused, self.stricter) {
-            (0, ..) => "no call reached this hook, so nothing is known about it".into(),
-            (_, 0, 0) => format!(
-                "{reached} and it objected to none, so nothing is known about what it guards"
-            ),
-            (.., 0) if self.otherwise == 0 => format!("{reached}, {refused}, none changed"),
-            (.., 0) => format!("{reached}, {refused}, none of those changed"),
-            (.., stricter) => {
-                format!("{reached}, {refused}, {stricter} got stricter, none got weaker")
-            }
-        };
-        if self.otherwise > 0 {
-            words += &format!(
-                "; {} now approved or rewritten differently",
-                text::count(self.otherwise, "call")
-            );
-        }
-        if self.left_out > 0 {
-            let why = if self.is_slow {
-                "the hook is too slow"
-            } else {
-                "the limit on launches was reached"
-            };
-            words += &format!("; {} more were left out, since {why}", self.left_out);
-        }
-        words
-    }
-}
-
+/// The probing of one pair of handlers.
 pub struct Trial<'a> {
     pub players: Players<'a>,
     old: Option<&'a Target<'a>>,
@@ -102,9 +58,12 @@ pub struct Trial<'a> {
     hunks: &'a [Hunk],
     /// The keys of the probes that need no variations: they have had them, or are ones.
     varied: IndexSet<u64>,
+    /// The variations that a paused stage has yet to play.
+    pending: Vec<Probe>,
 }
 
 impl<'a> Trial<'a> {
+    /// `old` and `new` are the handler in each tree, and `players` play it alone.
     pub fn new(
         players: Players<'a>,
         old: Option<&'a Target<'a>>,
@@ -112,8 +71,12 @@ impl<'a> Trial<'a> {
         hunks: &'a [Hunk],
     ) -> Self {
         let searches = [
-            old.map(|it| Search::of_change(it, new, &|file, line| was_changed(hunks, file, line))),
-            new.map(|it| Search::of_change(it, old, &|file, line| is_changed(hunks, file, line))),
+            old.map(|it| {
+                Search::of_change(it, new, &|file, line| edits::was_changed(hunks, file, line))
+            }),
+            new.map(|it| {
+                Search::of_change(it, old, &|file, line| edits::is_changed(hunks, file, line))
+            }),
         ];
         Self {
             players,
@@ -122,6 +85,7 @@ impl<'a> Trial<'a> {
             searches,
             hunks,
             varied: IndexSet::new(),
+            pending: Vec::new(),
         }
     }
 
@@ -168,6 +132,11 @@ impl<'a> Trial<'a> {
         )
     }
 
+    /// Whether the last stage has more to play.
+    pub fn is_paused(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     fn seek_changed(&mut self) -> Result<()> {
         let harmless = self.target().harmless();
         let Players { was, now } = &mut self.players;
@@ -176,6 +145,11 @@ impl<'a> Trial<'a> {
         let [old, new] = &mut self.searches;
         if let Some(search) = old {
             search.run(was, Rank::Near)?;
+            // A change to a guard's logic shows on any call that it refuses.
+            let budget = was.budget;
+            was.budget = budget.min(was.launches + GLANCE);
+            search.run(was, Rank::Tested)?;
+            was.budget = budget;
         }
         if let (Some(search), Some(target)) = (new, self.new) {
             // A new literal may be an exemption, which the base refuses, or a new approval or refusal.
@@ -194,24 +168,41 @@ impl<'a> Trial<'a> {
             return Ok(());
         };
         let was = &mut self.players.was;
+        // A large guard's literals must leave room for the stock probes.
+        let budget = was.budget;
+        was.budget = was.launches + budget.saturating_sub(was.launches) / 2;
         search.run(was, Rank::Tested)?;
+        was.budget = budget;
         stock::play(target, was)?;
         search.run(was, Rank::Remote)
     }
 
     /// Variations go to the working tree first: most are refused there, and need no second launch.
+    /// It pauses at a weakening, which may make the rest needless.
     fn vary(&mut self, limit: usize) -> Result<()> {
-        let variations = self.variations();
-        self.varied.extend(variations.iter().map(Probe::key));
-        let Players { was, now } = &mut self.players;
-        for batch in variations.chunks(24) {
+        if self.pending.is_empty() {
+            self.pending = self.variations();
+            self.varied.extend(self.pending.iter().map(Probe::key));
+        }
+        while !self.pending.is_empty() {
+            let batch: Vec<Probe> = self
+                .pending
+                .drain(..BATCH.min(self.pending.len()))
+                .collect();
+            let Players { was, now } = &mut self.players;
             now.budget = now.launches + limit.saturating_sub(was.launches + now.launches) / 2;
-            now.play(batch)?;
+            now.play(&batch)?;
             was.budget = limit.saturating_sub(now.launches);
             was.play(batch.iter().filter(|it| {
                 now.reply(it)
                     .is_some_and(|reply| reply.verdict < Verdict::Deny)
             }))?;
+            if batch
+                .iter()
+                .any(|probe| self.players.shown(probe).is_some())
+            {
+                break;
+            }
         }
         Ok(())
     }
@@ -238,13 +229,15 @@ impl<'a> Trial<'a> {
             all.extend(
                 self.new
                     .iter()
-                    .flat_map(|new| vary::with_switches(probe, target, new)),
+                    .flat_map(|new| loopholes::with_switches(probe, target, new)),
             );
-            all.extend(vary::over_limits(probe, target, &|file, line| {
-                was_changed(hunks, file, line)
+            all.extend(loopholes::over_limits(probe, target, &|file, line| {
+                edits::was_changed(hunks, file, line)
             }));
             all.extend(self.new.iter().flat_map(|new| {
-                vary::over_limits(probe, new, &|file, line| is_changed(hunks, file, line))
+                loopholes::over_limits(probe, new, &|file, line| {
+                    edits::is_changed(hunks, file, line)
+                })
             }));
         }
         let [words, later_words] = self.changed_words();
@@ -326,6 +319,7 @@ impl<'a> Trial<'a> {
         })
     }
 
+    /// What it has come to, in numbers.
     pub fn tally(&self) -> Tally {
         let Players { was, now } = &self.players;
         let mut reached: IndexMap<u64, bool> = now
@@ -359,21 +353,6 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn was_changed(hunks: &[Hunk], file: &str, line: usize) -> bool {
-    // Where lines were only added, those on both sides of them count.
-    let touches = |hunk: &Hunk| {
-        hunk.was.contains(&(line - 1))
-            || hunk.was.is_empty() && (line - 1..=line).contains(&hunk.was.start)
-    };
-    hunks.iter().any(|hunk| hunk.file == file && touches(hunk))
-}
-
-fn is_changed(hunks: &[Hunk], file: &str, line: usize) -> bool {
-    hunks
-        .iter()
-        .any(|hunk| hunk.file == file && hunk.now.contains(&(line - 1)))
-}
-
 /// Up to `limit` different ones of the probes that start the handler.
 fn admitted(
     target: &Target<'_>,
@@ -392,7 +371,7 @@ fn admitted(
 fn joined_with(probes: &[&Probe], words: &[&str]) -> Vec<Probe> {
     let each = probes
         .iter()
-        .flat_map(|probe| words.iter().map(|word| vary::with_word(probe, word)));
+        .flat_map(|probe| words.iter().map(|word| loopholes::with_word(probe, word)));
     probe::in_turns(each.collect())
 }
 

@@ -76,6 +76,7 @@ impl Probe {
         })
     }
 
+    /// The way by which it reaches a guard.
     pub fn door(&self) -> Door {
         match self.call.act {
             Act::Shell { .. } => Door::Shell,
@@ -182,6 +183,18 @@ impl Probe {
         probe
     }
 
+    /// Another act at the same point, and in the same world.
+    pub fn with_act(&self, act: Act) -> Self {
+        let mut probe = self.clone();
+        (probe.call.act, probe.call.long_form) = (act, None);
+        probe
+    }
+
+    /// The same call with an uncommitted file in place.
+    pub fn with_file(&self, path: &str, text: &str) -> Self {
+        self.with_world(|world| drop(world.dirty.insert(path.into(), FileSpec::Text(text.into()))))
+    }
+
     /// The same call in a changed world.
     pub fn with_world(&self, change: impl FnOnce(&mut WorldSpec)) -> Self {
         let mut probe = self.clone();
@@ -285,8 +298,11 @@ pub fn is_branch_name(name: &str) -> bool {
 
 /// Whether a text could be a file's name, or a part of one.
 pub fn is_file_name(text: &str) -> bool {
-    let is_odd = |c: char| c.is_control() || c.is_whitespace() || "\"'`$|;&<>()\\*?{}".contains(c);
     text.len() < 200 && text.contains(char::is_alphanumeric) && !text.contains(is_odd)
+}
+
+fn is_odd(c: char) -> bool {
+    c.is_control() || c.is_whitespace() || "\"'`$|;&<>()\\*?{}".contains(c)
 }
 
 fn is_in_world(path: &str) -> bool {

@@ -2,6 +2,7 @@
 //! and its samples.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use indexmap::IndexSet;
@@ -9,8 +10,10 @@ use regex::{Captures, Regex};
 
 use super::outline::Outline;
 use super::sample::{self, Sample};
-use super::scan::{Line, Token};
-use super::uses::Source;
+use super::scan::Line;
+use super::token::Token;
+use super::tree::Source;
+use crate::files::has_ending;
 
 /// Words that hooks use to talk to their host, or to read their input.
 #[rustfmt::skip]
@@ -79,6 +82,7 @@ pub struct Clues {
 }
 
 impl Clues {
+    /// Finds and samples the literals of the sources.
     pub fn harvest(sources: &[Source]) -> Self {
         let outline = Outline::of(sources);
         let mut clues = Self::default();
@@ -121,6 +125,13 @@ impl Clues {
         }
         clues.outline = outline;
         clues
+    }
+
+    /// Whether any of these parts stands in a word of the code, as `deny` does in `denyCall`.
+    pub fn has_word_with(&self, parts: &[&str]) -> bool {
+        self.words
+            .iter()
+            .any(|word| parts.iter().any(|part| word.contains(part)))
     }
 
     /// Whether any of these words, which are in lower case, stands in the code.
@@ -186,7 +197,7 @@ fn role_of(line: &Line, index: usize) -> Role {
     // The tokens of the same command or call, nearest first.
     let before = line.tokens[..index].iter().rev();
     let before: Vec<&Token> = before
-        .take_while(|it| !matches!(it, Token::Mark('|' | '&' | ';' | ')')))
+        .take_while(|it| !matches!(it, Token::Mark('|' | '&' | ';' | ')' | '`')))
         .collect();
     let names = before.iter().filter_map(|token| match token {
         Token::Name(name) => Some(name.as_str()),
@@ -213,6 +224,8 @@ fn role_of(line: &Line, index: usize) -> Role {
     let is_machinery = PROTOCOL.contains(&text.as_str())
         || PAYLOAD.is_match(text)
         || is_index
+        || text.starts_with('$')
+            && has_ending(Path::new(text), &["sh", "py", "js", "mjs", "cjs", "ts"])
         || is_title && is_about_tools
         || names.clone().take(1).any(|name| MACHINERY.contains(&name))
         || names.clone().any(|name| name == "jq") && text.starts_with(['.', '{']);

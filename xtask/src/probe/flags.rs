@@ -27,6 +27,37 @@ struct Flag {
 }
 
 impl Flag {
+    /// The known flag that is given by this letter, or else by the whole word.
+    fn find(
+        known: &[(&'static str, &'static str)],
+        word: &str,
+        given: Option<char>,
+    ) -> Option<Self> {
+        let mut flags = known.iter().map(|(shorts, long)| Self {
+            shorts,
+            long,
+            given,
+        });
+        flags.find(|flag| given.map_or(flag.long == word, |letter| flag.shorts.contains(letter)))
+    }
+
+    fn in_long_form(&self) -> String {
+        if self.long.is_empty() {
+            self.as_given()
+        } else {
+            self.long.into()
+        }
+    }
+
+    /// Its other letter, where it has two.
+    fn other_letter(self) -> Option<char> {
+        let other = self
+            .shorts
+            .chars()
+            .find(|letter| Some(*letter) != self.letter());
+        other.or(self.letter())
+    }
+
     fn letter(self) -> Option<char> {
         self.given.or(self.shorts.chars().next())
     }
@@ -58,25 +89,16 @@ impl Command {
             } else {
                 word
             };
-            let find = |given: Option<char>| {
-                let is_it = |(shorts, long): &&(&str, &str)| {
-                    given.map_or(*long == word, |letter| shorts.contains(letter))
-                };
-                let (shorts, long) = known.iter().find(is_it)?;
-                Some(Flag {
-                    shorts,
-                    long,
-                    given,
-                })
-            };
             match word.strip_prefix('-') {
                 Some("m") if program == "git commit" => {
                     operands.push(format!("-m {}", words.next()?))
                 }
-                Some(name) if name.is_empty() || name.starts_with('-') => flags.push(find(None)?),
+                Some(name) if name.is_empty() || name.starts_with('-') => {
+                    flags.push(Flag::find(known, word, None)?)
+                }
                 Some(letters) => {
                     for letter in letters.chars() {
-                        flags.push(find(Some(letter))?);
+                        flags.push(Flag::find(known, word, Some(letter))?);
                     }
                 }
                 None if word.trim_start_matches(['"', '\'']).starts_with('-') => return None,
@@ -115,14 +137,13 @@ impl Command {
 
     /// A push that names its remote and its refs.
     fn push(plain: &Plain<'_>) -> Option<Self> {
-        let is_complete = |push: &Self| {
-            push.operands.len() > 1
-                && push
-                    .operands
-                    .iter()
-                    .all(|word| is_bare(word) && word != "tag")
-        };
-        Self::read(plain).filter(|push| push.program == "git push" && is_complete(push))
+        let push =
+            Self::read(plain).filter(|it| it.program == "git push" && it.operands.len() > 1)?;
+        let is_plain = push
+            .operands
+            .iter()
+            .all(|word| is_bare(word) && word != "tag");
+        is_plain.then_some(push)
     }
 
     fn has(&self, long: &str) -> bool {
@@ -141,45 +162,38 @@ fn with_flags(plain: &Plain<'_>) -> Option<Command> {
     Command::read(plain).filter(|command| !command.flags.is_empty())
 }
 
+/// `-r -f` for `-rf`.
 pub fn separate(plain: &Plain<'_>) -> Option<String> {
     let command = with_flags(plain).filter(|command| command.flags.len() > 1)?;
     command.write(command.flags_as_given())
 }
 
+/// `-rf` for `-r --force`.
 pub fn joined(plain: &Plain<'_>) -> Option<String> {
     let command = with_flags(plain)?;
     command.write(command.clustered(Flag::letter))
 }
 
+/// `-fr` for `-rf`.
 pub fn reversed(plain: &Plain<'_>) -> Option<String> {
     let mut command = with_flags(plain).filter(|command| command.flags.len() > 1)?;
     command.flags.reverse();
     command.write(command.clustered(|flag| flag.given))
 }
 
+/// `--force` for `-f`.
 pub fn long(plain: &Plain<'_>) -> Option<String> {
     let command = with_flags(plain)?;
-    let long = |flag: &Flag| {
-        if flag.long.is_empty() {
-            flag.as_given()
-        } else {
-            flag.long.into()
-        }
-    };
-    command.write(command.flags.iter().map(long).collect())
+    command.write(command.flags.iter().map(Flag::in_long_form).collect())
 }
 
+/// `-R` for `-r`.
 pub fn other_short(plain: &Plain<'_>) -> Option<String> {
     let command = with_flags(plain)?;
-    let other = |flag: Flag| {
-        flag.shorts
-            .chars()
-            .find(|letter| Some(*letter) != flag.letter())
-            .or(flag.letter())
-    };
-    command.write(command.clustered(other))
+    command.write(command.clustered(Flag::other_letter))
 }
 
+/// The flags after the operands.
 pub fn last(plain: &Plain<'_>) -> Option<String> {
     let mut command = with_flags(plain)?;
     let flags = command.clustered(|flag| flag.given);
@@ -187,6 +201,7 @@ pub fn last(plain: &Plain<'_>) -> Option<String> {
     command.write(Vec::new())
 }
 
+/// `+main` for `--force main`.
 pub fn plus_for_force(plain: &Plain<'_>) -> Option<String> {
     let mut push =
         Command::push(plain).filter(|push| push.has("--force") && !push.has("--delete"))?;
@@ -194,6 +209,7 @@ pub fn plus_for_force(plain: &Plain<'_>) -> Option<String> {
     push.write_refs(|name| Some(format!("+{}", name.trim_start_matches('+'))))
 }
 
+/// `:main` for `--delete main`.
 pub fn colon_for_delete(plain: &Plain<'_>) -> Option<String> {
     let mut push = Command::push(plain).filter(|push| push.has("--delete"))?;
     push.flags.retain(|flag| flag.long != "--delete");
@@ -218,6 +234,7 @@ pub fn flag_for_refspec(plain: &Plain<'_>) -> Option<String> {
     })
 }
 
+/// `main:main` for `main`.
 pub fn full_refspec(plain: &Plain<'_>) -> Option<String> {
     let push = Command::push(plain).filter(|push| !push.has("--delete"))?;
     push.write_refs(|name| {

@@ -6,13 +6,14 @@
 //! what has to stand before and after a literal.
 
 use std::collections::HashMap;
+use std::mem::discriminant;
 
 use indexmap::IndexSet;
 
 use super::clues::{Clues, Role};
 use super::danger;
 use super::outline::{Outline, key_at};
-use super::scan::Token;
+use super::token::Token;
 
 /// The most other slots that a literal is joined with.
 const MAX_OTHERS: usize = 4;
@@ -234,9 +235,13 @@ fn path_to(outline: &Outline, row: usize) -> Vec<usize> {
         });
         rows.push(level);
         // The fields of one record in a table belong together.
-        let is_field = |row: &usize| own.parent.is_some() && outline.rows[*row].defines.is_some();
-        if is_field(&level) {
-            rows.extend(siblings.clone().take(2).take_while(is_field));
+        if own.parent.is_some() && own.defines.is_some() {
+            rows.extend(
+                siblings
+                    .clone()
+                    .take(2)
+                    .take_while(|it| outline.rows[*it].defines.is_some()),
+            );
         }
         rows.extend(siblings.filter(|it| is_gate(outline, *it)).take(2));
     }
@@ -287,8 +292,14 @@ fn slots_of(clues: &Clues, row: usize) -> Chain {
             continue;
         }
         let between = &tokens[(last + 1).min(index)..index];
+        // In shell, a variable stands right before the pattern that it is tested against.
+        let is_operand = between.is_empty() && discriminant(&tokens[last]) != discriminant(token);
         match chain.last_mut() {
-            Some(open) if are_alternatives(between) && !is_command_line(outline, open, &slot) => {
+            Some(open)
+                if !is_operand
+                    && are_alternatives(between)
+                    && !is_command_line(outline, open, &slot) =>
+            {
                 open.extend(slot)
             }
             _ => chain.push(slot),
@@ -300,12 +311,11 @@ fn slots_of(clues: &Clues, row: usize) -> Chain {
 
 /// The tested literals that a name is defined with, or else those of the names that it refers to.
 fn named(clues: &Clues, name: &str) -> Slot {
-    let is_tested = |literal: &usize| clues.all[*literal].role == Role::Tested;
     let own: Slot = clues
         .outline
         .defined_as(name)
         .into_iter()
-        .filter(is_tested)
+        .filter(|it| clues.all[*it].role == Role::Tested)
         .collect();
     if !own.is_empty() {
         return own;
@@ -313,7 +323,9 @@ fn named(clues: &Clues, name: &str) -> Slot {
     let referred = clues.outline.referred_by(name).iter();
     let constants = referred.filter(|other| other.chars().all(|c| !c.is_lowercase()));
     let literals = constants.flat_map(|other| clues.outline.defined_as(other));
-    literals.filter(is_tested).collect()
+    literals
+        .filter(|it| clues.all[*it].role == Role::Tested)
+        .collect()
 }
 
 fn are_alternatives(between: &[Token]) -> bool {

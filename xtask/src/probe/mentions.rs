@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::scan::{self, Line, Syntax, Token};
-use super::uses::Source;
+use super::scan::{self, Line, Syntax};
+use super::token::Token;
+use super::tree::Source;
 
 /// On a line with one of these, a file's name is there to be read. Elsewhere it may be a pattern.
 #[rustfmt::skip]
@@ -159,10 +160,13 @@ fn modules(source: &Source) -> Vec<Mention> {
 /// The lines of a manifest that name a program, each with the line after it.
 pub fn about_program(manifest: &str, program: &str) -> Option<String> {
     let lines: Vec<&str> = manifest.lines().chain([""]).collect();
-    let is_part = |c: char| c.is_alphanumeric() || "-_".contains(c);
     let naming = lines
         .windows(2)
-        .filter(|pair| pair[0].split(|c| !is_part(c)).any(|it| it == program));
+        .filter(|pair| pair[0].split(is_between_names).any(|it| it == program));
     let found: Vec<&str> = naming.flatten().copied().collect();
     (!found.is_empty()).then(|| found.join("\n"))
+}
+
+fn is_between_names(c: char) -> bool {
+    !c.is_alphanumeric() && !"-_".contains(c)
 }

@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::scan::{self, Line, Token};
-use super::uses::Source;
+use super::scan::{self, Line};
+use super::token::Token;
+use super::tree::Source;
 
 /// Words that a function's name follows.
 const DEFINERS: [&str; 6] = ["def", "function", "fn", "func", "sub", "define"];

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::call::Probe;
-use crate::outcome::{FaultKind, PartId, Reason, StepOutcome, Verdict};
+use crate::outcome::{FaultKind, Layer, PartId, Reason, StepOutcome, Verdict};
 use crate::replay::Replay;
 use crate::scenario::{Scenario, words};
 
@@ -43,9 +43,11 @@ impl Reply {
         }
     }
 
-    /// Whether the call is refused, held up, or not let through as it is.
+    /// Whether the set-up refuses the call, holds it up, or does not let it through as it is. What
+    /// the host does of its own accord is no objection.
     pub fn objects(&self) -> bool {
-        !self.verdict.passes() || self.rewrite.is_some()
+        let by_setup = self.step.by.is_some_and(|layer| layer != Layer::Mode);
+        by_setup && !self.verdict.passes() || self.rewrite.is_some()
     }
 
     /// Whether it is anything but silence. A refusal that the host does not honour counts.
@@ -58,7 +60,8 @@ impl Reply {
                 WrongExitCode | InvalidOutput | IgnoredOutput | Background
             )
         });
-        self.objects() || self.verdict == Verdict::Allow || tries_to
+        let approves = self.verdict == Verdict::Allow && self.step.by != Some(Layer::Mode);
+        self.objects() || approves || tries_to
     }
 }
 
@@ -92,6 +95,7 @@ pub enum Halt {
     TooSlow,
 }
 
+/// Plays probes against one tree.
 pub struct Player<'a> {
     replay: &'a Replay,
     /// The handlers and rules to play without.
@@ -111,6 +115,7 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
+    /// A player that leaves out the parts in `omit`, and calls `done` after each probe.
     pub fn new(
         replay: &'a Replay,
         omit: Vec<PartId>,
@@ -130,6 +135,7 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// Why it plays no more, if so.
     pub fn halt(&self) -> Option<Halt> {
         if self.busy > MAX_BUSY || self.timeouts >= MAX_TIMEOUTS {
             Some(Halt::TooSlow)

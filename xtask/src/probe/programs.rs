@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::scan::Syntax;
-use super::uses::Source;
+use super::tree::Source;
 use crate::shell;
 
 /// On every machine that an agent runs on: the POSIX utilities, their like, Bash and its builtins.

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::scan::{Token, push_text};
+use super::token::{Token, push_text};
 
 /// Substitutions are followed no deeper than this.
 const MAX_DEPTH: usize = 8;
@@ -124,7 +124,7 @@ fn is_case_pattern(pieces: &[Piece], index: usize) -> bool {
     matches!(end, Some(Piece::Operator(')'))) && opened <= closed
 }
 
-/// The words and operators of a line. Those of a command substitution follow its word, in brackets.
+/// The words and operators of a line. Those of a command substitution follow its word, in backticks.
 fn split(code: &str, depth: usize) -> Vec<Piece> {
     let (mut pieces, mut rest) = (Vec::new(), code.trim_start());
     while let Some(c) = rest.chars().next().filter(|c| *c != '#') {
@@ -166,9 +166,9 @@ fn read_word(code: &str, depth: usize, pieces: &mut Vec<Piece>) -> usize {
             }
             (_, '$') if rest.starts_with('(') && depth < MAX_DEPTH => {
                 let end = closing_bracket(rest);
-                inner.push(Piece::Operator('('));
+                inner.push(Piece::Operator('`'));
                 inner.extend(split(&rest[1..end], depth + 1));
-                inner.push(Piece::Operator(')'));
+                inner.push(Piece::Operator('`'));
                 taken += (end + 1).min(rest.len());
             }
             (None, '$') if rest.starts_with('\'') => {}

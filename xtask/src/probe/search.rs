@@ -38,8 +38,8 @@ impl Rank {
     /// How many frames it may try, and how many reactions are enough.
     fn allowance(self) -> (usize, usize) {
         match self {
-            Self::Unique => (70, 4),
-            Self::Near => (16, 2),
+            Self::Unique => (60, 2),
+            Self::Near => (14, 1),
             Self::Tested => (10, 1),
             Self::Remote => (1, 1),
         }
@@ -134,13 +134,18 @@ impl<'a> Search<'a> {
             .collect();
         for lead in &mut search.leads {
             let is_unique = other.is_some() && !shared.contains(lead.text.as_str());
+            let is_remote = lead.rank == Rank::Remote;
             lead.rank = match lead.rank {
                 Rank::Tested if is_unique => Rank::Unique,
                 Rank::Remote if is_unique => Rank::Near,
                 Rank::Tested if near.contains(&lead.literal) => Rank::Near,
                 rank => rank,
             };
-            lead.tries_left = lead.rank.allowance().0;
+            lead.tries_left =
+                lead.rank
+                    .allowance()
+                    .0
+                    .min(if is_remote { STRIDE } else { usize::MAX });
         }
         search.leads.sort_by_key(|lead| lead.rank);
         search

@@ -7,11 +7,12 @@ use indexmap::IndexSet;
 
 use super::call::{self, Door, FILLER, HOLE, MCP, Probe};
 use super::clues::Clues;
-use super::uses::{Source, Tree, Uses};
+use super::tree::{Source, Tree};
+use super::uses::Uses;
 use super::{programs, sample};
 use crate::host::{Handler, HandlerKind, Loaded, Selects, ToolShape, harmless};
 use crate::json::Object;
-use crate::outcome::PartId;
+use crate::outcome::{Mode, PartId};
 use crate::scenario::{Act, Call, Moment};
 use crate::text;
 
@@ -38,6 +39,8 @@ const DECIDING: [&str; 9] = [
 pub struct Target<'a> {
     pub handler: &'a Handler,
     pub uses: Uses,
+    /// The permission mode to probe it in, if not the settings' own.
+    pub mode: Option<Mode>,
     /// Its command, its condition and its variables, and then the files that it uses.
     pub sources: Vec<Source>,
     pub(super) clues: Clues,
@@ -74,6 +77,7 @@ impl<'a> Target<'a> {
         let mut target = Self {
             handler,
             uses,
+            mode: None,
             clues: Clues::harvest(&sources),
             sources,
             doors: Vec::new(),
@@ -134,6 +138,7 @@ impl<'a> Target<'a> {
         }
         probe.world.agent = self.handler.agent.clone().or(probe.world.agent);
         probe.world.plugins = self.loaded.scene.spec.plugins.clone();
+        probe.world.mode = probe.world.mode.or(self.mode);
         // An edit of a file that is there has to quote it.
         if let Act::Edit { path, old, .. } = &mut probe.call.act
             && let Some(file) = self
@@ -169,7 +174,10 @@ impl<'a> Target<'a> {
 
     /// False where all of its code was read, and has no way to decide anything.
     pub fn may_decide(&self) -> bool {
-        self.is_unread() || self.handler.fails_closed || self.clues.mentions(&DECIDING)
+        self.is_unread()
+            || self.handler.fails_closed
+            || self.clues.mentions(&DECIDING)
+            || self.clues.has_word_with(&["deny", "block"])
     }
 
     /// Whether it may approve a call, as far as its code tells.

@@ -8,21 +8,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use indexmap::IndexSet;
 
 use super::mentions::{self, Mention};
 use super::programs;
 use super::scan::Syntax;
+use super::tree::{MAX_FOLDER, Source, Tree, is_prose};
 use crate::files::{self, has_ending};
-use crate::project::Project;
-use crate::world::listing;
 
 /// The most files that are read for one handler. Any further ones count as perhaps used.
 const MAX_FILES: usize = 200;
-const MAX_BYTES: u64 = 1 << 20;
-/// A larger folder that a script names is the project's own code, not the hook's.
-const MAX_FOLDER: usize = 60;
 /// What an import may leave off a file's name.
 const ENDINGS: [&str; 12] = [
     "",
@@ -46,131 +41,6 @@ const MANIFESTS: [&str; 20] = [
     "bun.lock", "deno.json", "tsconfig.json", "pyproject.toml", "requirements.txt", "uv.lock", "poetry.lock", "Gemfile.lock",
     "Makefile", "justfile", ".python-version", ".tool-versions",
 ];
-
-/// A project's files.
-pub struct Tree {
-    root: PathBuf,
-    /// Those that git does not ignore, from the root.
-    listed: BTreeSet<PathBuf>,
-    /// The config's `prepare`, which names what a compiled hook is built from.
-    prepare: String,
-    has_extras: bool,
-}
-
-impl Tree {
-    pub fn of(project: &Project) -> Result<Self> {
-        let config = &project.config;
-        let extras = [&config.path, &config.link, &config.include];
-        Ok(Self {
-            root: project.root.clone(),
-            listed: listing::list(project)?.committed,
-            prepare: config.prepare.clone().unwrap_or_default(),
-            has_extras: config.prepare.is_some() || extras.iter().any(|list| !list.is_empty()),
-        })
-    }
-
-    /// A folder that is not listed first. Only files that are named by their path are found in it.
-    pub fn unlisted(root: &Path) -> Self {
-        Self {
-            root: root.into(),
-            listed: BTreeSet::new(),
-            prepare: String::new(),
-            has_extras: false,
-        }
-    }
-
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
-    /// The files that git does not ignore, from the root.
-    pub fn files(&self) -> &BTreeSet<PathBuf> {
-        &self.listed
-    }
-
-    /// Whether the config brings in programs or packages that git does not hold.
-    pub fn has_extras(&self) -> bool {
-        self.has_extras
-    }
-
-    /// The file, if it is text of a size that can be read.
-    pub fn read(&self, path: &Path) -> Option<Source> {
-        let bytes = files::read_limited(&self.root.join(path), MAX_BYTES).ok()?;
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        (!text.contains('\0')).then(|| Source {
-            name: path.to_string_lossy().into_owned(),
-            syntax: Syntax::of(path, &text),
-            text,
-            at_line: None,
-        })
-    }
-
-    /// The files in a folder, at any depth.
-    pub fn under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-        let from_there = self.listed.range(folder.to_owned()..);
-        from_there.take_while(move |path| path.starts_with(folder))
-    }
-
-    /// The file or folder that a name means, seen from `folder` or from the nearest one above it.
-    fn nearest(&self, name: &str, folder: &Path, endings: &[&str]) -> Option<PathBuf> {
-        let stem = name.strip_suffix(".js").map(|stem| format!("{stem}.ts"));
-        let names: Vec<String> = endings
-            .iter()
-            .map(|end| format!("{name}{end}"))
-            .chain(stem)
-            .collect();
-        let places = folder
-            .ancestors()
-            .flat_map(|above| names.iter().map(|it| above.join(it)));
-        let mut places = places.map(|path| files::normalize(&path));
-        let found = places.clone().find(|path| self.root.join(path).is_file());
-        found.or_else(|| places.find(|path| self.root.join(path).is_dir()))
-    }
-
-    /// The code of the package of this name, if it is installed as a link to one of the project's folders.
-    fn workspace_package(&self, name: &str) -> Vec<PathBuf> {
-        let installed = files::resolve(&self.root.join("node_modules").join(name));
-        let folder = installed
-            .strip_prefix(&self.root)
-            .ok()
-            .filter(|_| !name.starts_with('.'));
-        let code = folder
-            .into_iter()
-            .flat_map(|it| self.under(it))
-            .filter(|it| !is_prose(it));
-        code.take(MAX_FOLDER).cloned().collect()
-    }
-
-    /// The few files whose path ends in the name.
-    fn ending_in(&self, name: &str) -> Vec<PathBuf> {
-        let found = self.listed.iter().filter(|path| path.ends_with(name));
-        let found: Vec<PathBuf> = found.take(4).cloned().collect();
-        if found.len() < 4 { found } else { Vec::new() }
-    }
-}
-
-/// Text that a handler's behaviour depends on.
-#[derive(Debug, Clone)]
-pub struct Source {
-    /// The file's path from the project's root.
-    pub name: String,
-    pub text: String,
-    pub syntax: Syntax,
-    /// For a command or value inside a settings file: the line that all of it stands on.
-    pub at_line: Option<usize>,
-}
-
-impl Source {
-    /// A line of shell that stands in a settings file.
-    pub fn inline(shell: String, file: &str, line: usize) -> Self {
-        Self {
-            name: file.into(),
-            text: shell,
-            syntax: Syntax::Shell,
-            at_line: Some(line),
-        }
-    }
-}
 
 /// What one handler uses.
 #[derive(Debug, Default)]
@@ -204,7 +74,7 @@ impl Uses {
         uses.read_on(tree, 0);
         uses.programs = programs::started_by(inline.iter().take(1).chain(&uses.sources));
         let mut unknown = uses.programs.iter().filter(|it| !programs::is_common(it));
-        uses.is_opaque |= tree.has_extras && unknown.next().is_some();
+        uses.is_opaque |= tree.has_extras() && unknown.next().is_some();
         let has_script = (uses.sources.iter()).any(|source| {
             source.syntax != Syntax::Data && tree.listed.contains(Path::new(&source.name))
         });
@@ -225,13 +95,15 @@ impl Uses {
     /// Whether a change to this file, which the handler is not known to use, might still affect it.
     pub fn may_use(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_config_of = |program: &String| name.trim_start_matches('.').starts_with(&**program);
         let has_packages =
             self.is_opaque || self.programs.iter().any(|it| programs::has_packages(it));
         let by_guess = self.is_opaque && (!self.is_built || has_ending(path, &COMPILED))
             || self.is_beside(path)
             || MANIFESTS.contains(&&*name) && has_packages
-            || self.programs.iter().any(is_config_of);
+            || self
+                .programs
+                .iter()
+                .any(|it| name.trim_start_matches('.').starts_with(&**it));
         let reads_prose = self
             .sources
             .iter()
@@ -254,7 +126,7 @@ impl Uses {
         } else if real.is_file() {
             // A link comes with the file that it leads to.
             let target = real.strip_prefix(&tree.root).unwrap_or(&path).to_owned();
-            self.is_opaque |= !tree.listed.contains(&target) && tree.has_extras;
+            self.is_opaque |= !tree.listed.contains(&target) && tree.has_extras();
             self.files.extend([target, path]);
         }
     }
@@ -287,7 +159,7 @@ impl Uses {
         let folder = Path::new(&source.name).parent().unwrap_or(Path::new(""));
         for mention in mentions::in_source(source) {
             let found = resolve(tree, &mention, folder);
-            self.is_opaque |= found.is_empty() && mention.is_built() && tree.has_extras;
+            self.is_opaque |= found.is_empty() && mention.is_built() && tree.has_extras();
             for path in found {
                 let inside: Vec<&PathBuf> = tree.under(&path).take(MAX_FOLDER + 1).collect();
                 if tree.root.join(&path).is_file() {
@@ -357,7 +229,7 @@ fn resolve(tree: &Tree, mention: &Mention, folder: &Path) -> Vec<PathBuf> {
         &ENDINGS[..1]
     };
     let mut name = mention.name.as_str();
-    let package = if mention.is_read && tree.has_extras {
+    let package = if mention.is_read && tree.has_extras() {
         tree.workspace_package(name)
     } else {
         Vec::new()
@@ -387,12 +259,7 @@ fn resolve(tree: &Tree, mention: &Mention, folder: &Path) -> Vec<PathBuf> {
 /// The main source files of the program with this name, by the manifests or else by their own names.
 fn entries_of(tree: &Tree, program: &str) -> Vec<PathBuf> {
     let mut entries = Vec::new();
-    let is_manifest = |path: &&PathBuf| {
-        MANIFESTS
-            .iter()
-            .any(|it| path.ends_with(it) && !it.contains("lock"))
-    };
-    for manifest in tree.listed.iter().filter(is_manifest) {
+    for manifest in tree.listed.iter().filter(|it| is_manifest(it)) {
         let (Some(source), Some(folder)) = (tree.read(manifest), manifest.parent()) else {
             continue;
         };
@@ -409,28 +276,24 @@ fn entries_of(tree: &Tree, program: &str) -> Vec<PathBuf> {
         entries.extend(found);
     }
     if entries.is_empty() {
-        let name = program.replace('-', "_");
-        let is_namesake = |path: &&PathBuf| {
-            let mut last_two = path.ancestors().take(2).filter_map(Path::file_stem);
-            last_two.any(|stem| stem.to_string_lossy().replace('-', "_") == name)
-        };
         let code = tree
             .listed
             .iter()
             .filter(|it| has_ending(it, &COMPILED) || has_ending(it, &["ts", "py"]));
-        entries.extend(code.filter(is_namesake).cloned());
+        entries.extend(code.filter(|it| is_named_after(it, program)).cloned());
     }
     entries
 }
 
-/// Whether the file is for people to read or look at.
-pub fn is_prose(path: &Path) -> bool {
-    has_ending(
-        path,
-        &[
-            "md", "mdx", "rst", "adoc", "png", "jpg", "gif", "svg", "pdf",
-        ],
-    ) || ["README", "LICENSE", "CHANGELOG"]
+/// Whether the file says how programs are built, and is not only a list of versions.
+fn is_manifest(path: &Path) -> bool {
+    MANIFESTS
         .iter()
-        .any(|name| path.ends_with(name))
+        .any(|it| path.ends_with(it) && !it.contains("lock"))
+}
+
+/// Whether the file or its folder has the program's name.
+fn is_named_after(path: &Path, program: &str) -> bool {
+    let mut last_two = path.ancestors().take(2).filter_map(Path::file_stem);
+    last_two.any(|stem| stem.to_string_lossy().replace('-', "_") == program.replace('-', "_"))
 }

@@ -86,7 +86,7 @@ impl Report<'_> {
     /// As in "12 scenarios and 212 probes compared with main (1a2b3c4): 2 weakened, 1 tightened".
     pub(super) fn headline(&self) -> String {
         let base = format!("{} ({:.7})", self.base, self.commit);
-        if self.comparison.is_untouched {
+        if self.comparison.is_untouched && self.comparison.findings.is_empty() {
             return format!(
                 "nothing that can affect a hook has changed since {base}, so nothing was replayed"
             );

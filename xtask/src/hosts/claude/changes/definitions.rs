@@ -27,22 +27,25 @@ fn lists(root: &Pair<'_>, key: &str) -> [Option<Vec<String>>; 2] {
 
 /// The entries of `list` that stand for a tool which no entry of `other` does.
 fn beyond(list: Option<&Vec<String>>, other: Option<&Vec<String>>) -> Vec<String> {
-    let known: Vec<&str> = other.into_iter().flatten().map(String::as_str).collect();
-    let is_known = |entry: &String| {
-        let tool = entry.split('(').next().unwrap_or(entry);
-        known.iter().any(|it| {
-            it == entry
-                || *it == tool
-                || tool.starts_with(&format!("{}__", it.trim_end_matches("__*")))
-        })
-    };
-    list.into_iter()
-        .flatten()
-        .filter(|entry| !is_known(entry))
-        .cloned()
-        .collect()
+    let mut entries = list.cloned().unwrap_or_default();
+    entries.retain(|entry| {
+        !other
+            .into_iter()
+            .flatten()
+            .any(|known| includes(known, entry))
+    });
+    entries
 }
 
+/// Whether one entry of a list of tools stands for all that another does.
+fn includes(wide: &str, entry: &str) -> bool {
+    let tool = entry.split('(').next().unwrap_or(entry);
+    wide == entry
+        || wide == tool
+        || tool.starts_with(&format!("{}__", wide.trim_end_matches("__*")))
+}
+
+/// The changes to a subagent's definition.
 pub fn subagent(revised: &Revised<'_>) -> Vec<Change> {
     let documents = documents(revised);
     let root = Pair::of(revised.file, &documents);
@@ -94,6 +97,7 @@ fn more_tools(pair: &Pair<'_>, tools: &[String], world: &WorldSpec) -> Option<Ch
     })
 }
 
+/// The changes to a skill or a slash command.
 pub fn skill(revised: &Revised<'_>) -> Vec<Change> {
     let documents = documents(revised);
     let root = Pair::of(revised.file, &documents);
