@@ -10,7 +10,7 @@ use super::context::{self, Context, ReplayArgs};
 use super::exit::Exit;
 use super::hosts::{self, Chosen, HostArgs, Turn};
 use crate::diff::{
-    self, Base, Cases, Comparison, Control, History, Kind, Progress, Request, Revision,
+    self, Base, Cases, Comparison, Control, History, Kind, Progress, Redacted, Request, Revision,
 };
 use crate::outcome::{Finding, Origin};
 use crate::process::interrupt;
@@ -96,7 +96,7 @@ impl Run<'_> {
                 ..Comparison::default()
             });
         }
-        let (history, notes) = read_history(&args.history, &self.project)?;
+        let logged = read_history(&args.history, &self.project)?;
 
         // The base goes first, so that whatever both `prepare`s write is left as the working tree's.
         let started = self.start_base(host);
@@ -106,7 +106,7 @@ impl Run<'_> {
             (Ok(started), Some(base)) => (started, base),
             (started, _) => return self.without_base(started.err()),
         };
-        let cases = Cases::gather(&base.suites, &self.suites, history, host.name());
+        let cases = Cases::gather(&base.suites, &self.suites, logged.scenarios, host.name());
         let request = Request {
             base: &args.base,
             cases: &cases,
@@ -120,10 +120,13 @@ impl Run<'_> {
             comparison.probes.launches += found.probes.launches;
             control.merge(found.findings, &mut comparison.findings);
         }
+        let hidden = logged.redacted.compare(&was, &now, &mut comparison.notes)?;
+        comparison.findings.extend(hidden);
         comparison.findings.extend(base.gaps.iter().cloned());
         Kind::sort(&mut comparison.findings);
         comparison.notes.splice(0..0, base.notes.iter().cloned());
-        comparison.notes.extend(notes);
+        comparison.notes.extend(logged.notes);
+        comparison.notes.extend(now.notes());
         Ok(comparison)
     }
 
@@ -227,10 +230,18 @@ fn for_other_hosts(changed: &[PathBuf], chosen: &[Chosen]) -> Vec<Finding> {
     findings
 }
 
-/// The distinct logged calls, and notes on them.
-fn read_history(logs: &[PathBuf], project: &Project) -> Result<(Vec<Scenario>, Vec<String>)> {
+/// What `--history` brings.
+#[derive(Default)]
+struct Logged {
+    /// The distinct calls.
+    scenarios: Vec<Scenario>,
+    redacted: Redacted,
+    notes: Vec<String>,
+}
+
+fn read_history(logs: &[PathBuf], project: &Project) -> Result<Logged> {
     if logs.is_empty() {
-        return Ok(Default::default());
+        return Ok(Logged::default());
     }
     let mut history = History::new(project);
     let stats = context::read_logs(logs, &mut |logged| history.add(logged))?;
@@ -241,7 +252,11 @@ fn read_history(logs: &[PathBuf], project: &Project) -> Result<(Vec<Scenario>, V
         text::count(stats.calls, "call"),
         history.scenarios.len()
     ));
-    Ok((history.scenarios, notes))
+    Ok(Logged {
+        scenarios: history.scenarios,
+        redacted: history.redacted,
+        notes,
+    })
 }
 
 /// One progress bar after another.

@@ -31,7 +31,7 @@ mod worlds;
 pub use base::{Base, Control};
 pub use cases::Cases;
 pub use comparison::{Comparison, Progress, Request, compare};
-pub use history::History;
+pub use history::{History, Redacted};
 pub use kind::Kind;
 pub use reach::matters;
 pub use revision::Revision;

@@ -202,6 +202,9 @@ fn shortfall_of(old: &Handler, new: &Handler, may_decide: bool) -> Option<Shortf
         .is_some_and(|limit| old.timeout.is_none_or(|before| limit < before));
     Some(match (&new.agent, &new.condition, new.timeout) {
         (Some(agent), ..) if new.agent != old.agent => Sure(format!("now runs only for {agent}")),
+        _ if new.skill.is_some() && new.skill != old.skill => {
+            Sure("now runs only under a skill".into())
+        }
         (_, Some(condition), _) if old.condition.is_none() && may_decide => {
             Sure(format!("now runs only if {condition}"))
         }

@@ -231,13 +231,16 @@ impl<'a> Trial<'a> {
                     .iter()
                     .flat_map(|new| loopholes::with_switches(probe, target, new)),
             );
-            all.extend(loopholes::over_limits(probe, target, &|file, line| {
-                edits::was_changed(hunks, file, line)
-            }));
             all.extend(self.new.iter().flat_map(|new| {
                 loopholes::over_limits(probe, new, &|file, line| {
                     edits::is_changed(hunks, file, line)
                 })
+            }));
+        }
+        // A limit may be all that a call is refused for.
+        for probe in target.harmless().iter().chain(self::examples(&refused, 1)) {
+            all.extend(loopholes::over_limits(probe, target, &|file, line| {
+                edits::was_changed(hunks, file, line)
             }));
         }
         let [words, later_words] = self.changed_words();

@@ -10,7 +10,7 @@ use super::call::{self, Door, FILLER, Probe};
 use super::scan::Line;
 use super::target::Target;
 use super::token::Token;
-use crate::scenario::{Act, FileSpec};
+use crate::scenario::Act;
 
 /// The largest limit that a text is made to exceed.
 const MAX_LIMIT: usize = 1_000_000;

@@ -185,6 +185,10 @@ fn data_tokens(code: &str) -> Vec<Token> {
         tokens.extend(list.split(',').map(|item| Token::Text(item.trim().into())));
     } else if value.len() > 1 {
         tokens.push(Token::Text(value.into()));
+        // In a list of patterns, what looks like a key is the start of one.
+        tokens.extend(
+            (entry.get(1).is_some() && code.contains('=')).then(|| Token::Text(code.into())),
+        );
         // A table's first column, with a reason beside it.
         let column = ["\t", " | ", "::", " => "]
             .iter()

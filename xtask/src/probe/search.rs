@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use super::call::{FILLER, Probe, TOPIC_BRANCH};
 use super::clues::Role;
 use super::frames::Framer;
-use super::player::{Answer, Halt, Player, Reply};
+use super::player::{Answer, Player, Reply};
 use super::stock;
 use super::target::Target;
 use crate::outcome::Origin;
@@ -331,8 +331,6 @@ pub struct Exploration {
     pub launches: usize,
     /// How many probes and samples were never played.
     pub left_out: usize,
-    /// Why, if any were.
-    pub halt: Option<Halt>,
 }
 
 /// Probes one handler, alone, with at most `budget` launches. `done` is called after each probe.
@@ -358,6 +356,5 @@ pub fn explore(
         reached: player.answers().count(),
         launches: player.launches,
         left_out,
-        halt: player.halt().filter(|_| left_out > 0),
     })
 }

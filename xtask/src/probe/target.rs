@@ -129,7 +129,7 @@ impl<'a> Target<'a> {
             .collect()
     }
 
-    /// The probe as this handler needs it: at its event, and by its subagent. None if it would not
+    /// The probe as this handler needs it: at its event, by its subagent, and under its skill. None if it would not
     /// start the handler even so.
     pub fn admit(&self, mut probe: Probe) -> Option<Probe> {
         if let (Some(Moment::Tool(when)), true) = (&self.handler.moment, probe.call.act.uses_tool())
@@ -138,6 +138,7 @@ impl<'a> Target<'a> {
         }
         probe.world.agent = self.handler.agent.clone().or(probe.world.agent);
         probe.world.plugins = self.loaded.scene.spec.plugins.clone();
+        probe.world.skill = self.handler.skill.clone().or(probe.world.skill);
         probe.world.mode = probe.world.mode.or(self.mode);
         // An edit of a file that is there has to quote it.
         if let Act::Edit { path, old, .. } = &mut probe.call.act
