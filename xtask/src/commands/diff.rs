@@ -62,7 +62,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let suites = context::load_suites(&project)?;
     let chosen = args.hosts.choose(&project)?;
     let revision = Revision::merge_base(&project.root, &args.base)?;
-    let changed = revision.changed_files()?;
+    let changed = diff::with_links(&project.root, crate::hosts::ALL, revision.changed_files()?);
     let mut run = Run {
         args,
         project,

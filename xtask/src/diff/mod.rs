@@ -33,6 +33,6 @@ pub use cases::Cases;
 pub use comparison::{Comparison, Progress, Request, compare};
 pub use history::{History, Redacted};
 pub use kind::Kind;
-pub use reach::matters;
+pub use reach::{matters, with_links};
 pub use revision::Revision;
 pub use settings::is_definition;

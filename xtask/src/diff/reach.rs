@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{edits, settings, worlds};
+use crate::files;
 use crate::host::Host;
 use crate::probe::{Target, Tree, Uses, is_prose, programs};
 use crate::project::{CONFIG_FILES, Project};
@@ -66,6 +67,24 @@ pub fn matters(
         }
     }
     Ok(false)
+}
+
+/// The changed paths, and the names by which the hosts read those through a symbolic link.
+pub fn with_links(root: &Path, hosts: &[&dyn Host], mut changed: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut linked = Vec::new();
+    for name in hosts.iter().flat_map(|host| host.files().definitions) {
+        let real = files::resolve(&root.join(name));
+        for path in changed
+            .iter()
+            .map(|path| files::normalize(&root.join(path)))
+        {
+            let rest = path.strip_prefix(&real).ok();
+            linked.extend(rest.map(|rest| files::normalize(&Path::new(name).join(rest))));
+        }
+    }
+    linked.retain(|name| !changed.contains(name));
+    changed.extend(linked);
+    changed
 }
 
 /// Whether the path is a scenario, the config, a submodule, or something that `prepare` may read.

@@ -162,10 +162,12 @@ impl<'a> Suspect<'a> {
             .as_ref()
             .map_or(self.pair.handler().origin.clone(), Hunk::origin);
         let shown: &Shown = &conviction.shown;
+        // The same call with more around it tells nothing new.
+        let own = shown.probe.call.subject().to_lowercase();
         let others = conviction
             .others
             .iter()
-            .filter(|it| it.call != shown.probe.call)
+            .filter(|it| !it.call.subject().to_lowercase().contains(&own))
             .take(MAX_OTHERS);
         self.blaming(Finding {
             also: others
