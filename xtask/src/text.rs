@@ -94,11 +94,6 @@ pub fn shell_word(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-/// Whether `word` is in a space-separated list.
-pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|name| name == word)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

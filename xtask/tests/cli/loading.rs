@@ -1,5 +1,7 @@
 //! Scenario and config files: how they are read, selected and refused.
 
+mod claude;
+
 use predicates::prelude::*;
 use predicates::str::contains;
 use rstest::rstest;

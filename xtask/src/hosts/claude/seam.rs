@@ -15,7 +15,7 @@ use crate::host::{
     ToolShape, Variable, Wiring, Worktrees,
 };
 use crate::logs::Format;
-use crate::outcome::{Advice, Fault, Note, Origin, PartId};
+use crate::outcome::{Advice, Fault, Note, PartId};
 use crate::scenario::{Call, WorldSpec};
 
 const FILES: HostFiles = HostFiles {
@@ -125,7 +125,7 @@ impl host::Setup for Setup {
         let variables = self.env.iter().map(|(name, value)| Variable {
             name: name.clone(),
             value: value.clone(),
-            origin: Origin::top(PROJECT_SETTINGS),
+            origin: self.env_origins[name].clone(),
         });
         variables.collect()
     }

@@ -133,6 +133,14 @@ const UNCHECKED: &[&str] = &[
     "ReportFindings", "ListMcpResourcesTool", "ReadMcpResourceTool",
 ];
 
+/// Monitor drops any other key, where the checked tools refuse it.
+const MONITOR_FIELDS: [&str; 5] = [
+    "command",
+    "description",
+    "timeout_ms",
+    "allowed_domains",
+    "ws",
+];
 /// What Monitor's `timeout_ms` is where a call leaves it out.
 const MONITOR_TIMEOUT_MS: u32 = 300_000;
 
@@ -171,7 +179,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 pub fn has_field(tool: &str, key: &str) -> bool {
     match tool {
         "Skill" => matches!(key, "skill" | "args"),
-        "Monitor" => matches!(key, "command" | "description" | "timeout_ms" | "persistent"),
+        "Monitor" => MONITOR_FIELDS.contains(&key),
         _ => Tool::named(tool).is_some_and(|tool| tool.takes(key)),
     }
 }
@@ -246,7 +254,7 @@ pub fn normalize(tool: &str, mut input: Object, session: &Session) -> Object {
     if let Some(key) = path_key(tool).filter(|key| *key != "path")
         && let Some(Value::String(path)) = input.get_mut(key)
     {
-        let absolute = files::absolute(path, &session.cwd, &session.places.home);
+        let absolute = files::absolute(path.trim(), &session.cwd, &session.places.home);
         *path = absolute.to_string_lossy().into_owned();
     }
     if let ("Bash", Some(Value::String(command))) = (tool, input.get_mut("command"))
@@ -255,9 +263,10 @@ pub fn normalize(tool: &str, mut input: Object, session: &Session) -> Object {
         *command = rest.into();
     }
     if let ("Skill", Some(Value::String(name))) = (tool, input.get_mut("skill")) {
-        *name = name.trim().into();
+        *name = name.trim().strip_prefix('/').unwrap_or(name.trim()).into();
     }
     if tool == "Monitor" {
+        input.retain(|key, _| MONITOR_FIELDS.contains(&key.as_str()));
         input
             .entry("timeout_ms")
             .or_insert(MONITOR_TIMEOUT_MS.into());

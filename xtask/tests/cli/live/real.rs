@@ -25,7 +25,13 @@ fn live(project: &Project) -> Assert {
 #[ignore = "needs Claude Code: see docs/live.md"]
 fn a_sample_of_the_conformance_project_agrees() {
     let app = repository("xtask/tests/conformance/app");
-    let args = ["--project", app.to_str().unwrap(), "--shard", "1/20"];
+    let args = [
+        "--project",
+        app.to_str().unwrap(),
+        "--shard",
+        "1/20",
+        "--allow-skips",
+    ];
     (Project::new().command(&["test-hooks", "--live", &claude()]))
         .args(args)
         .assert()
@@ -226,11 +232,10 @@ fn what_cannot_be_seen_or_staged_never_passes_in_silence() {
 
     SKIP a::unseen: all that it expects is not observable live: `user_sees`
     SKIP a::event: it cannot be staged live: the event PreCompact cannot be brought about
-    SKIP a::mcp: it cannot be staged live: an MCP tool needs its server
-    SKIP a::web: it cannot be staged live: WebSearch reaches the network
+    SKIP a::web: it cannot be staged live: the tool would act outside the throwaway world
     SKIP a::payload: it cannot be staged live: Claude Code sets the payload's `session_id` itself
     note: a::partly and 1 more: not observable live, and checked only offline: `user_sees`
-    1 passed, 2 failed, 5 skipped
+    2 passed, 2 failed, 4 skipped
     "#);
 }
 

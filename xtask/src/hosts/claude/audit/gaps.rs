@@ -142,7 +142,10 @@ fn is_covered(setup: &Setup, server: &str, rules: &[&Rule]) -> bool {
     });
     by_rule
         || guards.into_iter().any(|handler| {
-            let condition = handler.condition.iter().flat_map(|(_, pattern)| pattern);
+            let condition = handler
+                .condition
+                .iter()
+                .flat_map(|condition| &condition.pattern);
             let names = handler
                 .matcher
                 .samples("sample")
@@ -152,8 +155,9 @@ fn is_covered(setup: &Setup, server: &str, rules: &[&Rule]) -> bool {
                 .chain(["sample".into()])
                 .map(|name| on_server(server, &name))
                 .any(|tool| {
-                    let meets_if = handler.condition.as_ref().is_none_or(|(_, pattern)| {
-                        pattern
+                    let meets_if = handler.condition.as_ref().is_none_or(|condition| {
+                        condition
+                            .pattern
                             .as_ref()
                             .is_some_and(|pattern| pattern.names_tool(&tool))
                     });

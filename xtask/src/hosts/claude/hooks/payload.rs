@@ -1,4 +1,7 @@
 //! The JSON that a handler gets on stdin.
+//!
+//! [`build`] puts it together from the session, the call and the event's own fields, in the order in
+//! which Claude Code sends them.
 
 use std::fs;
 
@@ -10,9 +13,12 @@ use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::tools;
 use crate::json::{self, Object, into_object, text_at};
 
+/// The id that every prompt gets.
 pub const PROMPT_ID: &str = "1f2c79cd-b253-4183-9dd0-e80ba9d410cc";
+/// The model that payloads and transcripts name.
 pub const MODEL: &str = "claude-opus-5-6";
 
+/// The id of the call in this step.
 pub fn tool_use_id(step: usize) -> String {
     format!("toolu_{step:04}")
 }
@@ -27,62 +33,9 @@ pub fn build(
     own: &Object,
 ) -> Object {
     let event = events::get(name);
-    let mut payload = Object::new();
-    let mut set = |key: &str, value: Value| drop(payload.insert(key.into(), value));
-    set("session_id", session.id.as_str().into());
-    set(
-        "transcript_path",
-        session.transcript_path().to_string_lossy().into(),
-    );
-    set("cwd", session.cwd.to_string_lossy().into());
-    let compacted = name == "SessionStart" && text_at(own, "source") == "compact";
-    if event.detail >= Detail::Prompted || compacted {
-        set("prompt_id", PROMPT_ID.into());
-    }
-    if event.detail >= Detail::Mode {
-        set("permission_mode", session.mode.to_string().into());
-    }
-    let about_agent = matches!(name, "SubagentStart" | "SubagentStop");
-    if let Some(agent) = session
-        .agent
-        .as_deref()
-        .or(about_agent.then_some("general-purpose"))
-    {
-        set("agent_id", Session::AGENT_ID.into());
-        set("agent_type", agent.into());
-    } else if let Some(agent) = &session.main_agent {
-        set("agent_type", agent.as_str().into());
-    }
-    if event.detail == Detail::Turn {
-        set("effort", json!({"level": "medium"}));
-        set("model", MODEL.into());
-        set("context_window", json!({"context_window_size": 1_000_000}));
-    }
-    set("hook_event_name", name.into());
-    if compacted {
-        set("model", MODEL.into());
-    }
-    if name == "SubagentStop" {
-        set(
-            "agent_transcript_path",
-            session.agent_transcript_path().to_string_lossy().into(),
-        );
-    }
-
+    let mut payload = session_fields(name, session, own);
     if let Some(call) = tool.filter(|_| name != "PostToolBatch") {
-        set("tool_name", call.name.into());
-        set("tool_input", call.input.clone().into());
-        match name {
-            "PermissionRequest" => set("permission_suggestions", suggestions(call)),
-            "PostToolUse" => set("tool_response", response(call)),
-            _ => {}
-        }
-        if name != "PermissionRequest" {
-            set("tool_use_id", tool_use_id(step).into());
-        }
-        if let Some(server) = tools::mcp_server(call.name) {
-            set("mcp_server", json!({"name": server, "source": "project"}));
-        }
+        payload.extend(call_fields(name, call, step));
     }
     let mut defaults = serde_json::from_str(event.payload).unwrap_or_default();
     json::rewrite_strings(&mut defaults, &|text| {
@@ -95,6 +48,60 @@ pub fn build(
     }
     json::merge(&mut payload, own);
     payload
+}
+
+/// The fields that say where the event comes about, and for whom.
+fn session_fields(name: &str, session: &Session, own: &Object) -> Object {
+    let detail = events::get(name).detail;
+    let compacted = name == "SessionStart" && text_at(own, "source") == "compact";
+    let mut fields = json!({
+        "session_id": session.id,
+        "transcript_path": session.transcript_path().to_string_lossy(),
+        "cwd": session.cwd.to_string_lossy(),
+    });
+    if detail >= Detail::Prompted || compacted {
+        fields["prompt_id"] = PROMPT_ID.into();
+    }
+    if detail >= Detail::Mode {
+        fields["permission_mode"] = session.mode.to_string().into();
+    }
+    let about_agent = matches!(name, "SubagentStart" | "SubagentStop");
+    if let Some(agent) = (session.agent.as_deref()).or(about_agent.then_some("general-purpose")) {
+        fields["agent_id"] = Session::AGENT_ID.into();
+        fields["agent_type"] = agent.into();
+    } else if let Some(agent) = &session.main_agent {
+        fields["agent_type"] = agent.as_str().into();
+    }
+    if detail == Detail::Turn {
+        fields["effort"] = json!({"level": "medium"});
+        fields["model"] = MODEL.into();
+        fields["context_window"] = json!({"context_window_size": 1_000_000});
+    }
+    fields["hook_event_name"] = name.into();
+    if compacted {
+        fields["model"] = MODEL.into();
+    }
+    if name == "SubagentStop" {
+        fields["agent_transcript_path"] = session.agent_transcript_path().to_string_lossy().into();
+    }
+    into_object(fields)
+}
+
+/// The fields that describe the tool call.
+fn call_fields(name: &str, call: &ToolUse<'_>, step: usize) -> Object {
+    let mut fields = json!({"tool_name": call.name, "tool_input": call.input});
+    match name {
+        "PermissionRequest" => fields["permission_suggestions"] = suggestions(call),
+        "PostToolUse" => fields["tool_response"] = response(call),
+        _ => {}
+    }
+    if name != "PermissionRequest" {
+        fields["tool_use_id"] = tool_use_id(step).into();
+    }
+    if let Some(server) = tools::mcp_server(call.name) {
+        fields["mcp_server"] = json!({"name": server, "source": "project"});
+    }
+    into_object(fields)
 }
 
 fn suggestions(call: &ToolUse<'_>) -> Value {
@@ -110,43 +117,37 @@ fn suggestions(call: &ToolUse<'_>) -> Value {
 
 /// A result of the tool's own shape. Nothing is executed, so a command's output is empty.
 fn response(call: &ToolUse<'_>) -> Value {
-    let field = |key| text_at(call.input, key);
-    let path = field("file_path");
-    let before = || {
-        fs::read(path)
-            .ok()
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
+    let (input, path) = (call.input, text_at(call.input, "file_path"));
     match call.name {
         "Bash" => {
             json!({"stdout": "", "stderr": "", "interrupted": false, "isImage": false, "noOutputExpected": false})
         }
         "Read" => {
-            let content = before().unwrap_or_default();
+            let content = text_of(path).unwrap_or_default();
             let lines = content.split('\n').count();
             json!({"type": "text", "file": {"filePath": path, "content": content, "numLines": lines, "startLine": 1, "totalLines": lines}})
         }
         "Write" => {
-            let before = before();
+            let before = text_of(path);
             json!({
                 "type": if before.is_some() { "update" } else { "create" },
                 "filePath": path,
-                "content": field("content"),
-                "structuredPatch": before.as_ref().map_or(json!([]), |old| patch(old, field("content"))),
+                "content": text_at(input, "content"),
+                "structuredPatch": before.as_ref().map_or(json!([]), |old| patch(old, text_at(input, "content"))),
                 "originalFile": before,
                 "userModified": false,
             })
         }
         "Edit" => {
-            let before = before().unwrap_or_default();
+            let before = text_of(path).unwrap_or_default();
             let after = tools::edited_text(call.name, call.input)
                 .ok()
                 .flatten()
                 .unwrap_or_default();
             json!({
                 "filePath": path,
-                "oldString": field("old_string"),
-                "newString": field("new_string"),
+                "oldString": text_at(input, "old_string"),
+                "newString": text_at(input, "new_string"),
                 "originalFile": before,
                 "structuredPatch": patch(&before, &after),
                 "userModified": false,
@@ -154,8 +155,8 @@ fn response(call: &ToolUse<'_>) -> Value {
             })
         }
         "NotebookEdit" => json!({
-            "new_source": field("new_source"), "cell_type": "code", "language": "python", "edit_mode": "replace",
-            "cell_id": field("cell_id"), "error": "", "notebook_path": field("notebook_path"),
+            "new_source": text_at(input, "new_source"), "cell_type": "code", "language": "python", "edit_mode": "replace",
+            "cell_id": text_at(input, "cell_id"), "error": "", "notebook_path": text_at(input, "notebook_path"),
         }),
         "Glob" => {
             json!({"filenames": [], "durationMs": 10, "numFiles": 0, "truncated": false, "totalMatches": 0, "countIsComplete": true})
@@ -164,8 +165,8 @@ fn response(call: &ToolUse<'_>) -> Value {
             json!({"mode": "files_with_matches", "filenames": [], "numFiles": 0, "totalFiles": 0})
         }
         "Agent" => json!({
-            "status": "completed", "prompt": field("prompt"), "agentId": Session::AGENT_ID,
-            "agentType": field("subagent_type"), "content": [{"type": "text", "text": "Done."}],
+            "status": "completed", "prompt": text_at(input, "prompt"), "agentId": Session::AGENT_ID,
+            "agentType": text_at(input, "subagent_type"), "content": [{"type": "text", "text": "Done."}],
         }),
         "Skill" => json!({"success": true, "commandName": call.skill_name()}),
         "Monitor" => {
@@ -174,6 +175,10 @@ fn response(call: &ToolUse<'_>) -> Value {
         name if name.starts_with("mcp__") => json!([{"type": "text", "text": ""}]),
         _ => json!({}),
     }
+}
+
+fn text_of(path: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
 }
 
 fn patch(old: &str, new: &str) -> Value {

@@ -8,7 +8,7 @@ use crate::host::Switch;
 use crate::hosts::claude::events::Event;
 use crate::hosts::claude::rules::rule::ToolUse;
 use crate::hosts::claude::session::state::Session;
-use crate::hosts::claude::settings::handler::{Action, Handler};
+use crate::hosts::claude::settings::handler::{Action, Condition, Handler};
 use crate::hosts::claude::settings::setup::Setup;
 use crate::json::{Object, text_at};
 use crate::outcome::Origin;
@@ -132,7 +132,7 @@ fn miss(setup: &Setup, handler: &Handler, occasion: &Occasion<'_>) -> Option<Mis
             subject: subject.into(),
         });
     }
-    if let Some((text, pattern)) = &handler.condition
+    if let Some(Condition { text, pattern }) = &handler.condition
         && !pattern
             .as_ref()
             .zip(occasion.tool)

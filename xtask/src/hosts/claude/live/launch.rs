@@ -150,9 +150,10 @@ impl Executable {
         for plugin in &venue.plugins {
             let installed =
                 (venue.setup.plugins.iter()).find(|p| p.folders.source == plugin.source);
+            let root = installed.map_or(&plugin.root, |installed| &installed.folders.root);
             match installed.filter(|installed| installed.needs_marketplace) {
                 Some(installed) => enable_from_repository(&mut settings, &installed.id, venue),
-                None => folders.push(("--plugin-dir", text(&plugin.root))),
+                None => folders.push(("--plugin-dir", text(root))),
             }
         }
         let session = if resume { "--resume" } else { "--session-id" };

@@ -365,8 +365,9 @@ impl<'a> Player<'a> {
 
     /// Makes sure that the event came about where, and for whom, the scenario says.
     fn check_place(&self, venue: &Venue<'_, '_>, record: &Record, event: &str) -> Result<()> {
-        let in_agent = |line: &Value| line["parent_tool_use_id"].is_string();
-        if (record.returned.as_ref()).is_some_and(|line| in_agent(line) != self.agent.is_some()) {
+        let in_agent =
+            (record.returned.as_ref()).map(|line| line["parent_tool_use_id"].is_string());
+        if in_agent.is_some_and(|in_agent| in_agent != self.agent.is_some()) {
             return unstaged("the subagent ended before the call");
         }
         let Some(payload) = record.witnessed(event) else {

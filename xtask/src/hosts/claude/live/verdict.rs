@@ -111,7 +111,7 @@ fn before_tool(venue: &Venue<'_, '_>, call: &Written, record: &Record) -> Result
         ));
     }
     if record.ran().is_some() {
-        let approves = edits && matches!(mode, Mode::AcceptEdits | Mode::BypassPermissions);
+        let approves = mode == Mode::BypassPermissions || (edits && mode == Mode::AcceptEdits);
         let by_rule = by_some_rule(setup, Verdict::Allow);
         let readings = match cause {
             "hook" => [by(Verdict::Allow, Layer::Hook), None],

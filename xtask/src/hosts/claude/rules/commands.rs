@@ -54,25 +54,37 @@ impl<'a> RuleSet<'a> {
 
     /// Why Claude Code asks about the line on its own account, even after an approval.
     pub(super) fn line_prompt(&self, line: &Line) -> Option<String> {
-        let scripts = Vec::from_iter(line.inner_scripts().map(|script| self.call.parse(script)));
-        let hidden = (scripts.iter()).find_map(|script| self.command_rule(Verdict::Deny, script));
+        let mut scripts = line.inner_scripts().map(|script| self.call.parse(script));
+        let hidden = scripts.find_map(|script| self.command_rule(Verdict::Deny, &script));
         if let Some(Rule { text, .. }) = hidden {
             return Some(format!(
                 "{text} matches only inside `sh -c`, where Claude Code asks instead"
             ));
         }
+        self.removal_prompt(line)
+    }
+
+    /// Why Claude Code asks about a removal in the line, even in bypassPermissions mode.
+    pub(super) fn removal_prompt(&self, line: &Line) -> Option<String> {
         let (cwd, home) = (&self.call.session.cwd, &self.call.session.places.home);
-        let mut lines = [line].into_iter().chain(&scripts);
-        let target = lines.find_map(|line| removal::critical_target(line, cwd, home))?;
+        let mut scripts = line.inner_scripts().map(|script| self.call.parse(script));
+        let target = removal::critical_target(line, cwd, home)
+            .or_else(|| scripts.find_map(|script| removal::critical_target(&script, cwd, home)))?;
         Some(format!(
             "Claude Code asks before removing {target}, whatever allows it"
         ))
     }
 
-    /// The files that Claude Code sees the line write.
+    /// The files that must not be protected ones: those that the line writes, or that `cp` copies.
     pub(super) fn written_by(&self, line: &Line) -> Vec<PathBuf> {
-        let touched = self.touched(line).into_iter();
-        touched.flat_map(|touched| touched.written).collect()
+        let mut paths = Vec::new();
+        for (command, touched) in line.commands.iter().zip(self.touched(line)) {
+            paths.extend(touched.written);
+            if command.program() == Some("cp") {
+                paths.extend(touched.read);
+            }
+        }
+        paths
     }
 
     /// Whether Claude Code runs the line unasked, with no rule for all of Bash.
@@ -100,12 +112,10 @@ impl<'a> RuleSet<'a> {
             // An exact rule, unlike a wildcard, tells one space from two.
             let is_exact = pattern.is_exactly(&line.text)
                 || (!line.text.contains("  ") && spellings.iter().any(|s| pattern.is_exactly(s)));
-            if is_exact {
-                return verdict == Verdict::Deny || !self.approves_each_command(line);
-            }
-            pattern.has_wildcard()
-                && spellings.iter().any(|text| pattern.covers_command(text))
-                && self.standing_of_line(line) == Standing::Doubted
+            let is_covered =
+                pattern.has_wildcard() && spellings.iter().any(|text| pattern.covers_command(text));
+            (is_exact && verdict == Verdict::Deny)
+                || ((is_exact || is_covered) && self.standing_of_line(line) == Standing::Doubted)
         })
     }
 

@@ -217,6 +217,7 @@ impl<'a> Permissions<'a> {
                 "refuses a skill with hooks or tool lists that nothing allows",
             ),
             Mode::BypassPermissions if edits => (Verdict::Allow, "approves edits"),
+            Mode::BypassPermissions => (Verdict::Allow, "approves what nothing objects to"),
             Mode::AcceptEdits if is_inside => (Verdict::Allow, "approves edits in the project"),
             _ => return Decision::default(),
         };
@@ -272,6 +273,9 @@ impl<'a> Permissions<'a> {
 
     /// Why Claude Code asks on its own account, even after an approval.
     fn own_prompt(&self, rules: &RuleSet<'a>) -> Option<String> {
+        if self.call.session.mode == Mode::BypassPermissions {
+            return rules.removal_prompt(self.call.line()?);
+        }
         let written = match self.call.line() {
             Some(line) => match rules.line_prompt(line) {
                 None => rules.written_by(line),

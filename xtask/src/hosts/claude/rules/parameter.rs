@@ -45,6 +45,18 @@ impl Parameter {
         let text = input.get(&self.name).and_then(as_text);
         text.is_some_and(|text| wildcard::matches(&self.value, &text))
     }
+
+    /// The same for an MCP tool, where case and outer blanks do not count, and one item of a list
+    /// is enough.
+    pub fn covers_loosely(&self, input: &Object) -> bool {
+        let pattern = self.value.to_lowercase();
+        (input
+            .iter()
+            .filter(|(name, _)| name.eq_ignore_ascii_case(&self.name)))
+        .flat_map(|(_, value)| value.as_array().into_iter().flatten().chain([value]))
+        .filter_map(as_text)
+        .any(|text| wildcard::matches(&pattern, &text.trim().to_lowercase()))
+    }
 }
 
 /// Why a rule that names a field has no effect.

@@ -45,8 +45,7 @@ impl<'a> ToolUse<'a> {
 
     /// The skill that a Skill call asks for.
     pub fn skill_name(&self) -> Option<&str> {
-        let name = text_at(self.input, "skill");
-        (self.name == "Skill").then(|| name.strip_prefix('/').unwrap_or(name))
+        (self.name == "Skill").then(|| text_at(self.input, "skill"))
     }
 
     /// The subagent that an Agent call asks for.
@@ -234,7 +233,10 @@ impl Pattern {
         };
         tools::current_name(&self.tool) == call.name
             && parameter.flaw(call.name, specifier).is_none()
-            && parameter.covers(call.input)
+            && match tools::mcp_server(call.name) {
+                Some(_) => parameter.covers_loosely(call.input),
+                None => parameter.covers(call.input),
+            }
     }
 
     /// Whether a handler with this `if` is started for the call.

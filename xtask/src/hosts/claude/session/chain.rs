@@ -353,6 +353,12 @@ impl<'a> Chain<'a> {
             let why = why.after(scripts::short_name(handler, session));
             *fault = why.fault(fault.kind, handler.culprit(session));
         }
+        if let Some(skill) = &handler.skill {
+            for fault in &mut faults {
+                fault.advice.cause +=
+                    &format!(" (a hook of the skill {skill}, at {})", handler.origin);
+            }
+        }
         result.faults.append(&mut faults);
         (result.near_misses).extend(near_miss::lost_reason(handler, session, output, reply));
         add_lines(&mut result.model_sees, &reply.to_model);

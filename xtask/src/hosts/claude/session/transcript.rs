@@ -75,7 +75,6 @@ impl Transcript {
     }
 
     fn row(&mut self, kind: &str, message: Value) {
-        let uuid = |row: usize| format!("00000000-0000-4000-8000-{row:012}");
         let mut row = into_object(json!({
             "parentUuid": self.rows.checked_sub(1).map(uuid), "isSidechain": false, "promptId": PROMPT_ID,
             "type": kind, "uuid": uuid(self.rows), "timestamp": format!("{:.3}", jiff::Timestamp::now()),
@@ -87,4 +86,9 @@ impl Transcript {
         self.rows += 1;
         self.last_answer = None;
     }
+}
+
+/// The id of the row with this number.
+fn uuid(row: usize) -> String {
+    format!("00000000-0000-4000-8000-{row:012}")
 }

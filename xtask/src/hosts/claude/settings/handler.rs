@@ -16,8 +16,7 @@ use crate::world::layout::Plugin;
 pub struct Handler {
     pub event: String,
     pub matcher: Matcher,
-    /// The `if` as written, and as understood unless it is malformed.
-    pub condition: Option<(String, Option<Pattern>)>,
+    pub condition: Option<Condition>,
     pub action: Action,
     /// In seconds.
     pub timeout: Option<f64>,
@@ -35,6 +34,15 @@ pub struct Handler {
     pub agent: Option<String>,
     /// The skill or slash command in whose frontmatter it stands.
     pub skill: Option<String>,
+}
+
+/// A handler's `if`.
+#[derive(Debug, Clone)]
+pub struct Condition {
+    /// As it is written.
+    pub text: String,
+    /// None where it is malformed, and so selects nothing.
+    pub pattern: Option<Pattern>,
 }
 
 /// Whose a handler is, which decides the settings that can switch it off.
@@ -132,7 +140,9 @@ impl Handler {
 
     /// The `if`, as it is written.
     pub fn condition_text(&self) -> Option<&str> {
-        self.condition.as_ref().map(|(text, _)| text.as_str())
+        self.condition
+            .as_ref()
+            .map(|condition| condition.text.as_str())
     }
 
     /// Why it can never do its job: it is never selected, or fails whenever it is.
@@ -200,7 +210,7 @@ impl Handler {
     }
 
     fn condition_defect(&self, event: &events::Event) -> Option<Advice> {
-        let (text, pattern) = self.condition.as_ref()?;
+        let Condition { text, pattern } = self.condition.as_ref()?;
         let Advice { cause, fix } = match pattern {
             _ if !event.has_tool() => Advice::new(
                 format!("is on {}, which has no tool call", event.name),

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::document::Cursor;
-use super::handler::{Action, Handler, Judge, Source};
+use super::handler::{Action, Condition, Handler, Judge, Source};
 use super::known::{handlers, notes};
 use super::matcher::Matcher;
 use super::types::{Fields, check_fields};
@@ -167,8 +167,10 @@ fn read_handler(
     Ok(Handler {
         event: event.into(),
         matcher: matcher.clone(),
-        condition: condition
-            .map(|text| (text.into(), Pattern::parse(text, places, &places.project))),
+        condition: condition.map(|text| Condition {
+            text: text.into(),
+            pattern: Pattern::parse(text, places, &places.project),
+        }),
         background: matches!(action, Action::Command { .. })
             && (is_set(entry, "async") || is_set(entry, "asyncRewake")),
         action,

@@ -3,13 +3,14 @@
 //! [`Loading`] reads the settings files first, since they say which plugins, subagents and skills
 //! count. Wherever two things have one name, the one that is added later wins.
 
+mod definitions;
+
 use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::agent::{self, Agent};
 use super::document::Cursor;
 use super::file::{Scope, SettingsFile};
 use super::frontmatter::Place;
@@ -17,7 +18,6 @@ use super::handler::Source;
 use super::hooks::Hooks;
 use super::known::notes;
 use super::setup::{AllowList, Ban, LOCAL_SETTINGS, PROJECT_SETTINGS, Setup};
-use super::skill;
 use crate::files;
 use crate::host::{Problem, Scene, Switch};
 use crate::hosts::claude::rules::rule::Ignored;
@@ -78,15 +78,6 @@ impl<'a> Loading<'a> {
                 ..Setup::default()
             },
         }
-    }
-
-    /// The `.claude/NAME` folders from the root down to where the session starts.
-    fn project_folders(&self, name: &str) -> Vec<Place> {
-        let mut folders: Vec<Place> = (Path::new(&self.start.label).ancestors())
-            .map(|folder| self.root.join(folder).join(".claude").join(name))
-            .collect();
-        folders.reverse();
-        folders
     }
 
     /// The settings files that Claude Code accepts, lowest first. Adds their hooks.
@@ -159,6 +150,7 @@ impl<'a> Loading<'a> {
             let root = file.root();
             for (name, at) in root.get("env").into_iter().flat_map(Cursor::entries) {
                 setup.env.insert(name.into(), as_text(at.value));
+                setup.env_origins.insert(name.into(), at.origin());
             }
             if let Some(base) = root.get("worktree").and_then(|at| at.text("baseRef")) {
                 setup.worktrees_from_head = base == "head";
@@ -166,8 +158,9 @@ impl<'a> Loading<'a> {
             if let Some(name) = root.text("agent") {
                 setup.main_agent = Some(name.into());
             }
-            if let Some(mode) = file.permission("defaultMode") {
-                setup.default_mode = Mode::deserialize(mode.value).unwrap_or_default();
+            match default_mode(file) {
+                Ok(mode) => setup.default_mode = mode.unwrap_or(setup.default_mode),
+                Err(problem) => setup.problems.push(problem),
             }
             setup.bypass_disabled |= file.permission("disableBypassPermissionsMode").is_some();
             let folders = file.permission("additionalDirectories").into_iter();
@@ -232,125 +225,6 @@ impl<'a> Loading<'a> {
         }));
     }
 
-    fn add_own_agents(&mut self, files: &[SettingsFile]) {
-        if plugins_only(files, "agents").is_some() {
-            return;
-        }
-        let mut folders = vec![self.home.join(".claude/agents")];
-        folders.extend(self.project_folders("agents"));
-        for folder in folders {
-            let definitions = agent::read_own(&folder, &self.scene.places).into_iter();
-            let definitions = definitions.map(|read| self.well_named(read?)).collect();
-            self.add_agents(definitions);
-        }
-    }
-
-    fn well_named(&mut self, definition: agent::Definition) -> Result<agent::Definition, Problem> {
-        let Agent { name, origin, .. } = &definition.agent;
-        if !name.contains(':') {
-            return Ok(definition);
-        }
-        self.setup.misnamed_agents.push(name.clone());
-        let cause =
-            format!("the name {name} has a colon, so Claude Code does not load this subagent");
-        Err(Problem::hint(
-            origin.clone(),
-            cause,
-            format!("name it {}", name.replace(':', "-")),
-        ))
-    }
-
-    /// Each takes the place of an earlier one of its name, hooks and all.
-    pub fn add_agents(&mut self, definitions: Vec<Result<agent::Definition, Problem>>) {
-        for definition in definitions {
-            match definition {
-                Ok(agent::Definition { agent, hooks }) => {
-                    (self.setup.handlers).retain(|h| h.agent.as_ref() != Some(&agent.name));
-                    self.add_hooks(hooks, Source::Own);
-                    self.setup.agents.push(agent);
-                }
-                Err(problem) => self.setup.problems.push(problem),
-            }
-        }
-    }
-
-    /// A skill beats a command, and the user's beats the project's.
-    fn add_own_skills(&mut self, files: &[SettingsFile]) {
-        if plugins_only(files, "skills").is_some() {
-            return;
-        }
-        let reader = skill::Reader {
-            places: &self.scene.places,
-            plugin: None,
-        };
-        let mut commands = self.project_folders("commands");
-        commands.push(self.home.join(".claude/commands"));
-        let mut skills = self.project_folders("skills");
-        skills.push(self.home.join(".claude/skills"));
-        let commands = commands.iter().flat_map(|folder| reader.commands(folder));
-        let skills = skills.iter().flat_map(|folder| reader.skills(folder));
-        self.add_skills(commands.chain(skills).collect(), Source::Own);
-    }
-
-    /// Each takes the place of an earlier one of its name, hooks and all.
-    pub fn add_skills(&mut self, definitions: Vec<skill::Definition>, source: Source) {
-        for skill::Definition { skill, hooks } in definitions {
-            (self.setup.handlers).retain(|handler| handler.skill.as_ref() != Some(&skill.name));
-            self.setup.skills.retain(|other| other.name != skill.name);
-            self.add_hooks(hooks, source);
-            self.setup.skills.push(skill);
-        }
-    }
-
-    /// Finds the definition behind the `agent` setting. Any other's Stop hooks are SubagentStop's.
-    fn choose_main_agent(&mut self) {
-        let setup = &mut self.setup;
-        setup.main_agent = setup.main_agent.take().and_then(|name| {
-            if setup.agent(&name).is_some() || Agent::BUILT_IN.contains(&name.as_str()) {
-                return Some(name);
-            }
-            let mut names = setup.agents.iter().map(|agent| &agent.name);
-            names
-                .find(|full| full.ends_with(&format!(":{name}")))
-                .cloned()
-        });
-        for handler in &mut setup.handlers {
-            if handler.event == "Stop"
-                && handler.agent.is_some()
-                && handler.agent != setup.main_agent
-            {
-                handler.event = "SubagentStop".into();
-            }
-        }
-    }
-
-    /// Applies `skillOverrides`, and the managed settings' hold on allow rules.
-    fn restrict_skills(&mut self, files: &[SettingsFile]) {
-        let managed_only = has_only_managed_rules(files);
-        for skill in &mut self.setup.skills {
-            let allowing = skill
-                .rules
-                .iter_mut()
-                .filter(|rule| rule.verdict == Verdict::Allow);
-            for rule in allowing.filter(|_| managed_only) {
-                rule.ignored = Some(Ignored::NotManaged);
-            }
-            let key = "skillOverrides";
-            let Some(at) = (files.iter().rev()).find_map(|f| f.root().get(key)?.get(&skill.name))
-            else {
-                continue;
-            };
-            let origin = at.origin();
-            let switch = Some(Switch { key, origin });
-            if *at.value == "off" {
-                skill.closed_to_user.clone_from(&switch);
-            }
-            if *at.value == "off" || *at.value == "user-invocable-only" {
-                skill.closed_to_model = switch;
-            }
-        }
-    }
-
     fn point_out_unread_files(&mut self) {
         let setup = &mut self.setup;
         for name in [".claude/hooks.json", ".claude/hooks/hooks.json"] {
@@ -393,16 +267,32 @@ impl<'a> Loading<'a> {
     }
 }
 
+/// The file's `defaultMode`. A project cannot put its own sessions in bypassPermissions mode.
+fn default_mode(file: &SettingsFile) -> Result<Option<Mode>, Problem> {
+    let Some(at) = file.permission("defaultMode") else {
+        return Ok(None);
+    };
+    let mode = Mode::deserialize(at.value).unwrap_or_default();
+    if mode == Mode::BypassPermissions && matches!(file.scope, Scope::Project | Scope::Local) {
+        let cause =
+            "a headless session ignores `defaultMode` bypassPermissions in a project's settings";
+        let fix = "remove it; to test that mode, set `mode` in the scenario";
+        return Err(Problem::hint(at.origin(), cause, fix));
+    }
+    Ok(Some(mode))
+}
+
 fn managed(files: &[SettingsFile]) -> Option<&SettingsFile> {
     files.iter().find(|file| file.scope == Scope::Managed)
 }
 
-fn has_only_managed_rules(files: &[SettingsFile]) -> bool {
+/// Whether the managed settings let no other file's rules count.
+pub(super) fn has_only_managed_rules(files: &[SettingsFile]) -> bool {
     managed(files).is_some_and(|file| file.switch("allowManagedPermissionRulesOnly").is_some())
 }
 
 /// The managed setting that lets `hooks`, `agents` or `skills` come only from plugins.
-fn plugins_only(files: &[SettingsFile], surface: &str) -> Option<Switch> {
+pub(super) fn plugins_only(files: &[SettingsFile], surface: &str) -> Option<Switch> {
     let at = managed(files)?.root().get(PLUGINS_ONLY)?;
     let is_locked = *at.value == true || at.items().any(|item| *item.value == surface);
     is_locked.then(|| Switch {

@@ -32,6 +32,8 @@ pub struct Setup {
     pub skills: Vec<Skill>,
     pub plugins: Vec<Installed>,
     pub env: BTreeMap<String, String>,
+    /// Where each variable of `env` gets its value.
+    pub env_origins: BTreeMap<String, Origin>,
     pub default_mode: Mode,
     /// `disableBypassPermissionsMode` is set.
     pub bypass_disabled: bool,
@@ -85,6 +87,7 @@ impl Setup {
             && self.rules.is_empty()
             && self.agents.is_empty()
             && self.main_agent.is_none()
+            && self.misnamed_agents.is_empty()
             && !self.skips_root_settings
             && !(self.skills.iter()).any(|s| s.needs_approval() || s.closed_to_model.is_some())
     }

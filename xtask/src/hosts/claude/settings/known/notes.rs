@@ -81,14 +81,9 @@ pub fn on_settings(root: Cursor<'_>) -> Vec<Note> {
 
 /// What there is to say of a permission mode that was not measured.
 pub fn of_mode(mode: Mode) -> Option<String> {
-    match mode {
-        Mode::Auto => Some(
-            "the classifier of auto mode is not modelled: what it would decide is `neutral` here"
-                .into(),
-        ),
-        Mode::BypassPermissions => Some(format!("bypassPermissions mode {DOCUMENTED}")),
-        _ => None,
-    }
+    let text =
+        "the classifier of auto mode is not modelled: what it would decide is `neutral` here";
+    (mode == Mode::Auto).then(|| text.into())
 }
 
 fn on_mode(at: Cursor<'_>) -> Option<Note> {
