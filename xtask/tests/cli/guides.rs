@@ -2,7 +2,8 @@
 //!
 //! A block that opens with `file=PATH` after its language is saved there. In a `console` block, each
 //! line that starts with `$ ` is run, and the lines up to the next are its output. To write the
-//! output anew: `HOOKPROOF_REFRESH=1 cargo test --test cli guides`, and read the diff.
+//! output anew: `HOOKPROOF_REFRESH=1 cargo test --test cli guides`, and read the diff. A line
+//! `[exit N]` is never refreshed, so that a command cannot start or stop failing unnoticed.
 
 use std::fs;
 use std::path::PathBuf;
@@ -43,8 +44,11 @@ impl Reader {
                     .write(self.folder.join(path).to_str().unwrap(), &block);
             }
             if info == "console" {
-                for command in block.lines().filter_map(|line| line.strip_prefix("$ ")) {
-                    followed += &format!("$ {command}\n{}", self.run(command));
+                for entry in format!("\n{block}").split("\n$ ").skip(1) {
+                    let command = entry.lines().next().unwrap();
+                    let output = self.run(command);
+                    assert_eq!(failure(&output), failure(entry), "$ {command}\n{output}");
+                    followed += &format!("$ {command}\n{output}");
                 }
             } else {
                 followed += &block;
@@ -91,6 +95,14 @@ impl Reader {
     }
 }
 
+/// The `[exit N]` that ends a command's output.
+fn failure(output: &str) -> Option<&str> {
+    output
+        .lines()
+        .last()
+        .filter(|line| line.starts_with("[exit "))
+}
+
 /// Follows each part in a new repository. Outside CI, a part is left out if a program is missing.
 fn check(page: &str, parts: fn(&str) -> Vec<&str>) {
     let written = fs::read_to_string(repository(page)).unwrap();
@@ -130,4 +142,9 @@ fn each_recipe_works_by_itself() {
 #[test]
 fn one_hook_is_made_portable() {
     check("docs/hosts.md", |page| vec![page]);
+}
+
+#[test]
+fn the_tutorial_works_from_start_to_end() {
+    check("docs/tutorial.md", |page| vec![page]);
 }
