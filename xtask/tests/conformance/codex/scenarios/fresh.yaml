@@ -306,6 +306,8 @@ scenarios:
       '{{project}}/.hooks-run':
         absent: true
 - name: fresh-bash-syntax
+  tags:
+  - needs-linux
   files:
     .codex/hooks.json: '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "[[ $(cat) == *touch* ]] && { echo a >> \"{{project}}/.hooks-run\"; echo WORD1 > /dev/stderr; exit 2; }"}]}]}}'
   bash: touch marker

@@ -4,6 +4,8 @@ defaults:
   tolerate: all
 scenarios:
 - name: process-shell-variable-ignored
+  tags:
+  - needs-linux
   env:
     SHELL: /bin/dash
   files:
@@ -19,6 +21,8 @@ scenarios:
       - /bin/bash
       - -c
 - name: process-stdin
+  tags:
+  - needs-linux
   files:
     .codex/hooks.json: |
       {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "{{project}}/.codex/hooks/guard.sh"}]}]}}

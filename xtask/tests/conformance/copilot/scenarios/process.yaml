@@ -4,6 +4,8 @@ defaults:
   tolerate: all
 scenarios:
 - name: process-environment
+  tags:
+  - needs-linux
   plugins:
   - plugin
   env:
@@ -96,6 +98,8 @@ scenarios:
       - GIT_CONFIG_VALUE_0=explicit
       - MY_OUTER=outer
 - name: process-started-in-subfolder
+  tags:
+  - needs-linux
   cwd: src
   files:
     .claude/settings.json: |

@@ -287,6 +287,8 @@ scenarios:
       '{{project}}/.hooks-run':
         regex: ^a\n$
 - name: fresh-dev-stderr
+  tags:
+  - needs-linux
   files:
     .gemini/settings.json: '{"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "echo a >> \"{{project}}/.hooks-run\"; echo WORD1 > /dev/stderr; exit 2"}]}]}}'
   bash: touch marker

@@ -15,6 +15,8 @@ scenarios:
       '{{project}}/.hooks-run':
         regex: ^a\n$
 - name: process-dev-stdin
+  tags:
+  - needs-linux
   files:
     .gemini/settings.json: |
       {"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "$GEMINI_PROJECT_DIR/.gemini/hooks/a.sh"}]}]}}
