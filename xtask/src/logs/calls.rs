@@ -48,6 +48,7 @@ pub struct Calls<'a> {
 }
 
 impl<'a> Calls<'a> {
+    /// `authors` are the hosts whose logs can be read.
     pub(super) fn new(
         authors: Vec<&'static Author>,
         sink: &'a mut dyn FnMut(Logged) -> Result<()>,
@@ -155,6 +156,7 @@ impl<'a> Calls<'a> {
         }
     }
 
+    /// At the end of a file, what is still open has no outcome.
     pub(super) fn close_all(&mut self) -> Result<()> {
         while !self.open.is_empty() {
             self.close_at(0, Fate::Unknown)?;

@@ -17,7 +17,7 @@ use crate::json::Object;
 /// Keys and types by which logs of any make mark a tool call. Inside a string, quotes are escaped,
 /// so the output of a tool does not match.
 static SIGN_OF_CALL: LazyLock<Regex> = LazyLock::new(|| {
-    let keys = r#""(?:tool_?[iI]nput|tool_?[nN]ame|tool_?[cC]alls|hook_event_name|functionCall|tool)"\s*:"#;
+    let keys = r#""(?:tool_?(?:[iI]nput|[nN]ame|[cC]alls)|hook_event_name|functionCall|tool)"\s*:\s*["\[{]"#;
     let types = r#""type"\s*:\s*"(?:tool_use|[a-z_]+_call|command_execution|file_change)""#;
     Regex::new(&format!(r"(?-u)[{{,\s](?:{keys}|{types})")).expect("a valid pattern")
 });

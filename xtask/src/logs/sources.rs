@@ -11,6 +11,7 @@ use crate::project::home_dir;
 
 const LOG_ENDINGS: [&str; 4] = [".jsonl", ".ndjson", ".json", ".log"];
 
+/// Whether the argument is `-`.
 pub(super) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }

@@ -35,6 +35,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Counts one more.
     pub(super) fn add(&mut self, instance: String) {
         self.count += 1;
         self.first.get_or_insert(instance);

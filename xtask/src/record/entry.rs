@@ -106,6 +106,7 @@ impl Entry {
         }
     }
 
+    /// An upper estimate of its size in the file.
     pub(super) fn size(&self) -> usize {
         let doubts: usize = self.doubts.iter().map(String::len).sum();
         OVERHEAD_BYTES + self.name.len() + self.keys.len() + self.origin.len() + doubts

@@ -49,10 +49,12 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// Whether it leaves out the calls that have no time.
     pub(super) fn needs_time(&self) -> bool {
         self.since.is_some() || self.until.is_some()
     }
 
+    /// Whether the call meets every part.
     pub(super) fn selects(&self, logged: &Logged) -> bool {
         let call = logged.call.written();
         let tool = call.tool.as_ref().map(|tool| tool.name.as_str());

@@ -70,6 +70,15 @@ impl Redactor {
         self.count("user name", self.users.replace(text));
     }
 
+    /// Whether something in the text says that it holds a secret. A random-looking word alone is
+    /// worth replacing, but is as often an id.
+    pub fn is_sure_of_secret(text: &str) -> bool {
+        let mut secrets = find::secrets(text)
+            .into_iter()
+            .filter(|it| it.kind != Kind::RandomWord);
+        secrets.any(|it| find::stand_in(&text[it.range.clone()]) != text[it.range])
+    }
+
     /// A stand-in is its own stand-in, and is not counted.
     fn stand_in(&self, secret: &str, kind: Kind) -> String {
         let stand_in = find::stand_in(secret);

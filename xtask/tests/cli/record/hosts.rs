@@ -129,7 +129,8 @@ fn every_payload_is_known_for_its_hosts_and_replays(#[case] host: &str, #[case] 
 fn what_capture_keeps_under_a_host_is_the_same_neutral_call(#[case] host: &str) {
     let project = Project::new();
     wire(&project, host, "hookproof capture");
-    let check = "hookproof record .hookproof/capture.jsonl --out - | grep -F 'write: {path: a.txt'";
+    let check =
+        "hookproof record .hookproof/capture.jsonl --out - | grep -A1 write: | grep 'path: a.txt'";
     let call = "write: {path: a.txt, content: x}";
     project.scenarios(&format!(
         "- {{{call}, expect: {{verdict: neutral, check: {check:?}}}}}"
@@ -199,7 +200,7 @@ fn one_log_may_hold_several_hosts_and_a_tool_goes_by_either_name() {
     let project = Project::new();
     let mut run = project.command(&["record", "-", "-o", "-", "--tool", "write_file,create"]);
     let printed = stdout(&run.write_stdin(log).assert().success());
-    assert_eq!(printed.matches("write: ").count(), 2, "{printed}");
+    assert_eq!(printed.matches("    write:").count(), 2, "{printed}");
 }
 
 #[test]

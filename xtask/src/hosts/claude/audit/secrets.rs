@@ -45,7 +45,6 @@ pub fn check(checkout: &Checkout, findings: &mut Vec<Finding>) {
         .filter(|entry| entry.file_type().is_file())
         .map(walkdir::DirEntry::into_path);
     let paths: BTreeSet<PathBuf> = present.chain(USUAL.map(|name| root.join(name))).collect();
-    let redactor = Redactor::new(&[]);
     for path in &paths {
         let matched = wanted.matched_path_or_any_parents(path, false);
         let Some(glob) = matched.inner().filter(|_| matched.is_ignore()) else {
@@ -55,7 +54,7 @@ pub fn check(checkout: &Checkout, findings: &mut Vec<Finding>) {
         let is_copied = checkout
             .standing(path)
             .is_none_or(|standing| standing == Standing::Ignored);
-        if is_copied && (has_secret_name(path) || holds_secret(path, &redactor)) {
+        if is_copied && (has_secret_name(path) || holds_secret(path)) {
             let line = lines
                 .iter()
                 .position(|line| line.trim_end() == glob.original());
@@ -95,11 +94,7 @@ fn has_secret_name(path: &Path) -> bool {
     is_secret && !matches!(end, "example" | "sample" | "template" | "pub")
 }
 
-fn holds_secret(path: &Path, redactor: &Redactor) -> bool {
+fn holds_secret(path: &Path) -> bool {
     let bytes = files::read_limited(path, MAX_BYTES).unwrap_or_default();
-    redactor.text(&mut String::from_utf8(bytes).unwrap_or_default());
-    redactor
-        .take_counts()
-        .into_keys()
-        .any(|kind| kind != "user name")
+    Redactor::is_sure_of_secret(&String::from_utf8(bytes).unwrap_or_default())
 }

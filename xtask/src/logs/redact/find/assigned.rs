@@ -86,6 +86,9 @@ static WORDS_TO_QUOTE: LazyLock<Regex> = LazyLock::new(|| regex(r#"^[^"'=$\\\n]+
 static GROUPS: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^[a-zA-Z0-9]{4}(?: [a-zA-Z0-9]{4}){3,}(?:$|\s)"));
 
+/// Programs whose command lines can look like such groups, as `PASSWORD=test make lint test` does.
+const RUNNERS: [&str; 6] = [" make ", " just ", " yarn ", " pnpm ", " deno ", " sudo "];
+
 /// The most of a line, before a name, that is looked at.
 const MAX_CONTEXT: usize = 120;
 
@@ -143,6 +146,10 @@ impl Named<'_> {
             true => WORDS_TO_QUOTE.find(rest).map(|words| words.len() - 1),
             false => GROUPS
                 .find(rest)
+                .filter(|groups| {
+                    self.hint == Hint::Password
+                        && !RUNNERS.iter().any(|it| groups.as_str().contains(it))
+                })
                 .map(|groups| groups.as_str().trim_end().len()),
         };
         value.start..value.start + words.unwrap_or(value.len())

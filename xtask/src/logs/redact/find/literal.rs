@@ -19,6 +19,7 @@ pub struct Quotes<'a> {
 }
 
 impl<'a> Quotes<'a> {
+    /// Starts before the first line.
     pub fn new(text: &'a str) -> Self {
         Self {
             text: text.as_bytes(),
@@ -127,10 +128,15 @@ fn quoted_length(rest: &str, quote: &str) -> Option<usize> {
     None
 }
 
+/// A word with more signs of syntax is minified code. Reading it to its end from each name in it
+/// would take quadratic time.
+const MAX_SIGNS: usize = 24;
+
 /// An operator ends a bare value unless more of a secret follows it, as it may in a `.env` file.
 fn bare_length(rest: &str) -> usize {
-    let mut depth = 0_usize;
+    let (mut depth, mut signs) = (0_usize, 0);
     for (at, c) in rest.char_indices() {
+        signs += usize::from(":=([{<>,;|&".contains(c));
         let after = &rest[at + c.len_utf8()..];
         let ends = match c {
             '"' | '\'' | '`' => true,
@@ -149,7 +155,7 @@ fn bare_length(rest: &str) -> usize {
             '/' => ends_substitution(after),
             _ => c.is_whitespace(),
         };
-        if ends {
+        if ends || signs > MAX_SIGNS {
             return at;
         }
     }

@@ -35,22 +35,73 @@ struct Shape {
     pattern: &'static str,
 }
 
-#[rustfmt::skip]
 const SHAPES: &[Shape] = &[
     // The body ends with its base64, so that a mere mention of the header takes nothing with it.
-    Shape { kind: Kind::PrivateKey, needed: Look::Reference, pattern: r#"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:((?:[A-Za-z0-9+/=\s\\"',:.]|-[A-Za-z0-9])*)-----END |((?:(?:\s|\\[rn])+[A-Za-z0-9+/=]{20,})+))"# },
-    Shape { kind: Kind::UrlPassword, needed: Look::Words, pattern: r#"://[^\s/:@"']*:((?:[0-9]*[^\s/"'0-9][^\s"']*?|[0-9]+))@[A-Za-z0-9_.\[\]${}-]+(?:$|[^A-Za-z0-9_.@\[\]${}!#%^*-])"# },
-    Shape { kind: Kind::UrlPassword, needed: Look::Generated, pattern: r"https?://([A-Za-z0-9_-]{16,})(?::[a-z-]*)?@" },
-    Shape { kind: Kind::UrlPassword, needed: Look::Words, pattern: r#"[A-Za-z0-9_]:([^\s"':]+)@(?:tcp|unix)\(|(?:sqlplus|expdp|impdp) (?:-[A-Za-z] )?[A-Za-z0-9_]+/([^\s@]+)|:thin:[A-Za-z0-9_]+/([^\s@]+)@"# },
-    Shape { kind: Kind::Header, needed: Look::Words, pattern: r#"(?i-u:authorization)[\\"'\]]*[ \t]*(?:[:=,]|=>)[ \t]*[\\"'`]*(?i-u:bearer|basic|token|apikey|key|bot)[ \t]+([^\s"'`\\,;]+)"# },
-    Shape { kind: Kind::Header, needed: Look::Mixed, pattern: r"Bearer +([A-Za-z0-9._~+/=-]{8,})" },
-    Shape { kind: Kind::Value, needed: Look::Sentence, pattern: r#"(?i-u:identified (?:with [a-z_0-9]+ )?by|(?:user|role) [ -:<-~]{1,60} password) +\\?(?:'([^'\n]+?)\\?'|"([^"\n]+?)\\?")|ConvertTo-SecureString (?:-String )?["']([^"'\n]+)["']"# },
+    Shape {
+        kind: Kind::PrivateKey,
+        needed: Look::Reference,
+        pattern: r#"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:((?:[A-Za-z0-9+/=\s\\"',:.]|-[A-Za-z0-9])*)-----END |((?:(?:\s|\\[rn])+[A-Za-z0-9+/=]{20,})+))"#,
+    },
+    // `scheme://user:password@host`, where the password may hold `/` and `@`.
+    Shape {
+        kind: Kind::UrlPassword,
+        needed: Look::Words,
+        pattern: r#"://[^\s/:@"']*:((?:[0-9]*[^\s/"'0-9][^\s"']*?|[0-9]+))@[A-Za-z0-9_.\[\]${}-]+(?:$|[^A-Za-z0-9_.@\[\]${}!#%^*-])"#,
+    },
+    // A key in the place of the user.
+    Shape {
+        kind: Kind::UrlPassword,
+        needed: Look::Generated,
+        pattern: r"https?://([A-Za-z0-9_-]{16,})(?::[a-z-]*)?@",
+    },
+    // The connection strings of Go's MySQL driver and of Oracle.
+    Shape {
+        kind: Kind::UrlPassword,
+        needed: Look::Words,
+        pattern: r#"[A-Za-z0-9_]:([^\s"':]+)@(?:tcp|unix)\(|(?:sqlplus|expdp|impdp) (?:-[A-Za-z] )?[A-Za-z0-9_]+/([^\s@]+)|:thin:[A-Za-z0-9_]+/([^\s@]+)@"#,
+    },
+    // A header with a scheme, in any language.
+    Shape {
+        kind: Kind::Header,
+        needed: Look::Words,
+        pattern: r#"(?i-u:authorization)[\\"'\]]*[ \t]*(?:[:=,]|=>)[ \t]*[\\"'`]*(?i-u:bearer|basic|token|apikey|key|bot)[ \t]+([^\s"'`\\,;]+)"#,
+    },
+    // A scheme without its header.
+    Shape {
+        kind: Kind::Header,
+        needed: Look::Mixed,
+        pattern: r"Bearer +([A-Za-z0-9._~+/=-]{8,})",
+    },
+    // SQL that sets a password, and PowerShell that wraps one.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Sentence,
+        pattern: r#"(?i-u:identified (?:with [a-z_0-9]+ )?by|(?:user|role) [ -:<-~]{1,60} password) +\\?(?:'([^'\n]+?)\\?'|"([^"\n]+?)\\?")|ConvertTo-SecureString (?:-String )?["']([^"'\n]+)["']"#,
+    },
     // A user's name and then the password, as arguments.
-    Shape { kind: Kind::Value, needed: Look::Words, pattern: r#"(?:(?i-u:auth) *= *|(?i-u:auth|login|credentials?|authenticate))\( *(?:["'][^"'\n]*["']|[a-z_]+), *["']([^"'\n]+)["'] *\)"# },
-    Shape { kind: Kind::Value, needed: Look::Words, pattern: r#"jwt\.(?:sign|verify|encode|decode)\((?:[A-Za-z_.]+|\{[^}\n]*\}), *["']([^"'\n]+)["']"# },
-    Shape { kind: Kind::Value, needed: Look::Mixed, pattern: r"net user [^\s/]+ ([^\s/]+)" },
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Words,
+        pattern: r#"(?:(?i-u:auth) *= *|(?i-u:auth|login|credentials?|authenticate))\( *(?:["'][^"'\n]*["']|[a-z_]+), *["']([^"'\n]+)["'] *\)"#,
+    },
+    // The key that signs a JSON web token.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Words,
+        pattern: r#"jwt\.(?:sign|verify|encode|decode)\((?:[A-Za-z_.]+|\{[^}\n]*\}), *["']([^"'\n]+)["']"#,
+    },
+    // An account on Windows.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Mixed,
+        pattern: r"net user [^\s/]+ ([^\s/]+)",
+    },
     // A line of a .pgpass file.
-    Shape { kind: Kind::Value, needed: Look::Words, pattern: r#"(?m)(?:^|["' ])[A-Za-z0-9.*_-]+:(?:[0-9]{4,5}|\*):[A-Za-z*][A-Za-z0-9_-]*:[A-Za-z*][A-Za-z0-9_-]*:([^\s"']+)(?:$|["'\r])"# },
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Words,
+        pattern: r#"(?m)(?:^|["' ])[A-Za-z0-9.*_-]+:(?:[0-9]{4,5}|\*):[A-Za-z*][A-Za-z0-9_-]*:[A-Za-z*][A-Za-z0-9_-]*:([^\s"']+)(?:$|["'\r])"#,
+    },
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> =
