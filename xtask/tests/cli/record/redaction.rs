@@ -45,3 +45,24 @@ fn a_project_that_cannot_be_played_still_gets_its_recording() {
         .stderr(contains("not known whether"));
     assert!(project.read(OUT).contains("pg_dump"));
 }
+
+#[test]
+fn diff_fails_on_a_logged_call_that_is_weaker_only_with_its_secret() {
+    let project = Project::new();
+    let guard = "grep -qFf \"$CLAUDE_PROJECT_DIR\"/known && { echo no >&2; exit 2; }; exit 0";
+    project.hook(guard).write("known", "Zq7live\n");
+    project.scenarios("- {bash: ls, expect: pass}").commit();
+    project.write("known", "other\n").write("../log", log());
+    let (code, report) = project.json(&["diff", "main", "--history", "../log"]);
+    let mut findings = report["findings"].as_array().unwrap().iter();
+    let finding = findings
+        .find(|it| it["scenario"] == "history::log:1")
+        .expect("a finding");
+    assert_eq!((code, finding["kind"].as_str()), (1, Some("weakened")));
+    assert!(!finding.to_string().contains("Zq7"));
+    assert!(
+        report["notes"]
+            .to_string()
+            .contains("at log:1, redaction changed its verdict from deny to neutral")
+    );
+}
