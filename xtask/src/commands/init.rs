@@ -132,6 +132,7 @@ fn probe(
         bar.inc(1);
     })?;
     warnings.extend(probed.warnings);
+    warnings.extend(replay.notes());
     let (root, config) = (&project.root, &project.config);
     Ok((probed.text).map(|text| NewFile::scenarios(root, config, "probed", text)))
 }

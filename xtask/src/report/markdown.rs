@@ -54,7 +54,7 @@ pub fn run(run: &Run<'_>) -> String {
         rows,
     );
     let problems = run.problems.iter().map(ToString::to_string);
-    let remarks = problems.chain(run.warnings.iter().cloned());
+    let remarks = problems.chain(run.warnings.iter().chain(&run.notes).cloned());
     table(&mut out, ["Also"], remarks.map(|remark| [remark]).collect());
     for (number, row) in by_host::rows(run).iter().enumerate() {
         let cells: Vec<String> = row.iter().map(|cell| escape(cell)).collect();

@@ -7,7 +7,7 @@ use super::check::Check;
 use super::subagents::READ_ONLY;
 use crate::files;
 use crate::host::{Checkout, Review, Scene};
-use crate::hosts::claude::settings::agent::{frontmatter, tool_list};
+use crate::hosts::claude::settings::frontmatter::{frontmatter, tool_list};
 use crate::hosts::common::document::{Document, read_text};
 use crate::outcome::Finding;
 use crate::outcome::Origin;

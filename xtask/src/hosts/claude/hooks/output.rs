@@ -1,4 +1,6 @@
 //! What Claude Code makes of one handler's exit code and output.
+//!
+//! [`Reply::read`] gives the verdict, the text for the model and the user, and any rewrite.
 
 use serde_json::Value;
 
@@ -326,10 +328,6 @@ impl Reader<'_> {
         let reason = Some(text_at(inner, "permissionDecisionReason"))
             .filter(|r| !r.is_empty())
             .unwrap_or(outer_reason);
-        let shown = |reason| match reason {
-            "" => "Blocked by hook",
-            reason => reason,
-        };
         match text_at(inner, "permissionDecision") {
             "deny" if event.name == "PreToolUse" => self.object(reason, shown(reason)),
             "deny" => self.decide(Verdict::Deny, reason),
@@ -385,19 +383,15 @@ impl Reader<'_> {
             self.context("additional context", &said);
         }
         let json = self.reply.json.clone().unwrap_or_default();
-        let text = |pointer| {
-            json.pointer(pointer)
-                .and_then(Value::as_str)
-                .unwrap_or_default()
-        };
-        if let context @ &[_, ..] = text("/hookSpecificOutput/additionalContext").as_bytes() {
-            self.context("additional context", &String::from_utf8_lossy(context));
+        let inner = &json["hookSpecificOutput"];
+        if let Some(context) = inner["additionalContext"]
+            .as_str()
+            .filter(|text| !text.is_empty())
+        {
+            self.context("additional context", context);
         }
-        let refused = text("/decision") == "block"
-            || matches!(
-                text("/hookSpecificOutput/permissionDecision"),
-                "deny" | "ask"
-            );
+        let refused = json["decision"] == "block"
+            || matches!(inner["permissionDecision"].as_str(), Some("deny" | "ask"));
         let guards = matches!(
             self.occasion.name,
             "PreToolUse" | "PermissionRequest" | "UserPromptSubmit"
@@ -409,5 +403,13 @@ impl Reader<'_> {
                 "remove `async` or `asyncRewake`",
             ));
         }
+    }
+}
+
+/// A reason as the model is shown it.
+fn shown(reason: &str) -> &str {
+    match reason {
+        "" => "Blocked by hook",
+        reason => reason,
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::hosts::claude::events::{self, Event};
 use crate::hosts::common::output::{MEANINGFUL, trim};
-use crate::hosts::common::types::{Fields, Type, check_fields};
+use crate::hosts::common::types::{Fields, Mistyped, Type, check_fields};
 use crate::json::{Object, text_at};
 use crate::outcome::Advice;
 
@@ -19,6 +19,7 @@ const TOP_LEVEL: Fields = &[
     ("hookSpecificOutput", Type::Object),
 ];
 
+/// What Claude Code takes a handler's stdout for.
 #[derive(Debug)]
 pub enum Stdout {
     Text,
@@ -32,8 +33,6 @@ pub enum Stdout {
 /// Also returns the value, wherever it parses.
 pub fn read(event_name: &str, stdout: &str) -> (Stdout, Option<Value>) {
     let text = trim(stdout);
-    let parse = |text| serde_json::from_str::<Object>(text);
-    let is_async = |object: &Object| object.get("async") == Some(&Value::Bool(true));
     if !text.starts_with('{') {
         return (Stdout::Text, None);
     }
@@ -68,34 +67,50 @@ pub fn read(event_name: &str, stdout: &str) -> (Stdout, Option<Value>) {
     }
 }
 
-fn validate(event_name: &str, object: &Object) -> Result<(), Advice> {
-    let explain = |wrong: crate::hosts::common::types::Mistyped| {
-        let fix = match (wrong.path.as_slice(), wrong.found.as_str()) {
-            (_, "null") => "leave the key out instead of printing null".to_owned(),
-            ([key], _) if key == "decision" && event_name == "PreToolUse" => {
-                "remove `decision`, and print hookSpecificOutput.permissionDecision".to_owned()
-            }
-            _ => format!("print {}", wrong.wanted),
-        };
-        Advice::new(wrong.describe(), fix)
+fn parse(text: &str) -> serde_json::Result<Object> {
+    serde_json::from_str(text)
+}
+
+fn is_async(object: &Object) -> bool {
+    object.get("async") == Some(&Value::Bool(true))
+}
+
+fn explain(wrong: &Mistyped, event_name: &str) -> Advice {
+    let fix = match (wrong.path.as_slice(), wrong.found.as_str()) {
+        (_, "null") => "leave the key out instead of printing null".to_owned(),
+        ([key], _) if key == "decision" && event_name == "PreToolUse" => {
+            "remove `decision`, and print hookSpecificOutput.permissionDecision".to_owned()
+        }
+        _ => format!("print {}", wrong.wanted),
     };
-    check_fields(TOP_LEVEL, object).map_err(explain)?;
+    Advice::new(wrong.describe(), fix)
+}
+
+fn wrong_name(event_name: &str, cause: String) -> Advice {
+    let fix = format!("put \"hookEventName\": \"{event_name}\" in hookSpecificOutput");
+    Advice::new(cause, fix)
+}
+
+fn validate(event_name: &str, object: &Object) -> Result<(), Advice> {
+    check_fields(TOP_LEVEL, object).map_err(|wrong| explain(&wrong, event_name))?;
     let Some(Value::Object(inner)) = object.get("hookSpecificOutput") else {
         return Ok(());
     };
     let named = text_at(inner, "hookEventName");
-    let wrong_name = |cause: String| {
-        Advice::new(
-            cause,
-            format!("put \"hookEventName\": \"{event_name}\" in hookSpecificOutput"),
-        )
-    };
     let event = match events::find(named) {
         _ if named.is_empty() => {
-            return Err(wrong_name("hookSpecificOutput has no hookEventName".into()));
+            return Err(wrong_name(
+                event_name,
+                "hookSpecificOutput has no hookEventName".into(),
+            ));
         }
         None if named == event_name => return Ok(()),
-        None => return Err(wrong_name(format!("hookEventName \"{named}\" is no event"))),
+        None => {
+            return Err(wrong_name(
+                event_name,
+                format!("hookEventName \"{named}\" is no event"),
+            ));
+        }
         Some(event) if event.output.is_empty() => {
             return Err(Advice::new(
                 format!("{named} takes no hookSpecificOutput"),
@@ -104,7 +119,7 @@ fn validate(event_name: &str, object: &Object) -> Result<(), Advice> {
         }
         Some(event) => event,
     };
-    check_fields(event.output, inner).map_err(explain)?;
+    check_fields(event.output, inner).map_err(|wrong| explain(&wrong, event_name))?;
     if named == "PermissionRequest"
         && inner
             .get("decision")
@@ -119,9 +134,10 @@ fn validate(event_name: &str, object: &Object) -> Result<(), Advice> {
     }
     // A top-level block is read before the names are compared.
     if named != event_name && text_at(object, "decision") != "block" {
-        return Err(wrong_name(format!(
-            "hookEventName is \"{named}\", but the event is {event_name}"
-        )));
+        return Err(wrong_name(
+            event_name,
+            format!("hookEventName is \"{named}\", but the event is {event_name}"),
+        ));
     }
     Ok(())
 }
@@ -139,11 +155,11 @@ pub fn unnoticed_key(event: &Event, object: &Object) -> Option<Advice> {
     let keys = object.iter().map(|entry| (entry, false));
     let mut keys = keys.chain(inner.into_iter().flatten().map(|entry| (entry, true)));
     keys.find_map(|((key, value), inside)| {
-        let same = |known: &&str| known.eq_ignore_ascii_case(&key.replace('_', ""));
+        let plain = key.replace('_', "");
         let meant = MEANINGFUL
             .into_iter()
             .chain(["hookSpecificOutput"])
-            .find(same)?;
+            .find(|known| known.eq_ignore_ascii_case(&plain))?;
         let counts = match meant {
             _ if name.is_empty() || value.is_null() => true,
             "hookSpecificOutput" => key == meant,

@@ -7,8 +7,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::document::Cursor;
-use super::frontmatter::{Place, namespace};
-pub use super::frontmatter::{frontmatter, tool_list};
+use super::frontmatter::{Place, frontmatter, namespace, tool_list};
 use super::hooks::{Hooks, LOSES_HOOKS};
 use super::known::{self, notes};
 use crate::host::{Places, Problem};

@@ -4,6 +4,7 @@
 //! count. Wherever two things have one name, the one that is added later wins.
 
 mod definitions;
+mod plugins;
 
 use std::collections::HashSet;
 use std::path::Path;

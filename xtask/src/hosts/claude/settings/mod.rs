@@ -10,7 +10,6 @@ pub mod handler;
 pub mod hooks;
 pub mod known;
 mod load;
-mod load_plugins;
 mod marketplace;
 pub mod matcher;
 pub mod plugin;

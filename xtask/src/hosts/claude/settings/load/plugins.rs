@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::document::Cursor;
-use super::file::{Scope, SettingsFile};
-use super::frontmatter::Place;
-use super::handler::Source;
-use super::known::notes;
-use super::load::{Loading, as_text};
-use super::marketplace::{self, Candidate, Catalogue};
-use super::plugin::{Contents, Loader};
+use super::{Loading, as_text};
 use crate::host::Problem;
+use crate::hosts::claude::settings::document::Cursor;
+use crate::hosts::claude::settings::file::{Scope, SettingsFile};
+use crate::hosts::claude::settings::frontmatter::Place;
+use crate::hosts::claude::settings::handler::Source;
+use crate::hosts::claude::settings::known::notes;
+use crate::hosts::claude::settings::marketplace::{self, Candidate, Catalogue};
+use crate::hosts::claude::settings::plugin::{Contents, Loader};
 use crate::outcome::Note;
 
 impl Loading<'_> {
