@@ -30,7 +30,7 @@ pub struct OutputKind {
 #[derive(Debug)]
 pub struct Output {
     path: PathBuf,
-    is_stream: bool,
+    has_earlier: bool,
 }
 
 impl Output {
@@ -38,9 +38,8 @@ impl Output {
     /// Call it before the work, so that a slip costs no time.
     pub fn claim(path: &Path, kind: OutputKind) -> Result<Self> {
         let (shown, name) = (path.display(), kind.name);
-        let meta = fs::metadata(path).ok();
-        let is_stream = meta.as_ref().is_some_and(is_stream);
-        if let Some(meta) = meta.filter(|_| !is_stream) {
+        let earlier = fs::metadata(path).ok().filter(|meta| !is_stream(meta));
+        if let Some(meta) = &earlier {
             if meta.is_dir() {
                 bail!("{shown} is a folder. Name a file for {name}");
             }
@@ -56,16 +55,16 @@ impl Output {
         }
         Ok(Self {
             path: path.into(),
-            is_stream,
+            has_earlier: earlier.is_some(),
         })
     }
 
-    /// Puts `content` in place of an earlier report, which must not outlive a run that dies. A
-    /// stream keeps nothing, and gets nothing.
+    /// Puts `content` in place of an earlier report, which must not outlive a run that dies. Where
+    /// there is none, no file appears yet: in a project, hooks would see it.
     pub fn reserve(&self, content: impl AsRef<[u8]>) -> Result<()> {
-        match self.is_stream {
-            true => Ok(()),
-            false => self.write(content),
+        match self.has_earlier {
+            true => self.write(content),
+            false => Ok(()),
         }
     }
 

@@ -4,6 +4,7 @@
 //! [`Allowance`] keep a run under the limit on open files. Where the system still refuses, that
 //! is an [`OwnFailure`], which is never put down to a hook or a scenario.
 
+use std::path::Path;
 use std::sync::{Condvar, LazyLock, Mutex, Once, PoisonError};
 use std::{fmt, io};
 
@@ -98,18 +99,21 @@ impl OwnFailure {
         }
     }
 
-    /// Sorts an error that came up during a scenario: `Ok` gives back one that is the scenario's,
-    /// and `Err` one of ours, named as such.
-    pub fn sort(error: anyhow::Error) -> anyhow::Result<anyhow::Error> {
-        if error.is::<Self>() {
-            return Err(error);
-        }
+    /// Names the error as ours, if it came of a shortage. `folder` is where the work was done:
+    /// libgit2 does not tell why a write failed, so a full disk is seen only by looking.
+    pub fn recognise(error: anyhow::Error, folder: &Path) -> anyhow::Error {
         let shortage = error.chain().find_map(|it| Self::of_io(it.downcast_ref()?));
-        match shortage {
-            Some(shortage) => Err(error.context(shortage)),
-            None => Ok(error),
+        match shortage.or_else(|| is_full(folder).then_some(Self::DiskSpace)) {
+            Some(shortage) if !error.is::<Self>() => error.context(shortage),
+            _ => error,
         }
     }
+}
+
+fn is_full(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        (disk.f_blocks > 0 && disk.f_bavail == 0) || (disk.f_files > 0 && disk.f_favail == 0)
+    })
 }
 
 impl fmt::Display for OwnFailure {

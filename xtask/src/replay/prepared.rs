@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::environment::Environment;
 use crate::files;
 use crate::host::Host;
-use crate::process::{self, Sandbox, TMP, interrupt};
+use crate::process::{self, OwnFailure, Sandbox, TMP, interrupt};
 use crate::project::{CONFIG_FILE, PassedValues, Project, SandboxChoice};
 use crate::world::{RunDir, Seed};
 
@@ -62,7 +62,8 @@ impl Prepared {
         let warnings = [no_sandbox, shared_tmp, work_dir_warning(&work_dir)];
         Ok(Self {
             environment: Environment::new(&project)?,
-            seed: Arc::new(Seed::read(&project, &run_dir)?),
+            seed: (Seed::read(&project, &run_dir).map(Arc::new))
+                .map_err(|error| OwnFailure::recognise(error, run_dir.path()))?,
             passed: PassedValues::of(&project.config),
             project,
             host,

@@ -71,7 +71,10 @@ impl Worker {
             });
         interrupt::check()?;
         if let Err(error) = played {
-            let error = OwnFailure::sort(error)?;
+            let error = OwnFailure::recognise(error, &site.world.root);
+            if error.is::<OwnFailure>() {
+                return Err(error);
+            }
             let step = Some(outcome.steps.len()).filter(|step| *step < scenario.steps.len());
             let failure = Failure::new(FailureKind::Scenario, step, advice_for(error));
             outcome.failures.push(failure);
@@ -109,7 +112,8 @@ impl Worker {
         }
         let site = match self.repaired(&shape) {
             Some(site) => site,
-            None => Site::build(prepared, shape)?,
+            None => Site::build(prepared, shape)
+                .map_err(|error| OwnFailure::recognise(error, prepared.run_dir.path()))?,
         };
         Ok(self.sites.push_mut(site))
     }
