@@ -172,7 +172,7 @@ impl Probe {
                 same.for_each(|value| *value = new.clone().into());
             }
             Act::Stop { .. } => {
-                probe.world.transcript = vec![Turn::Assistant(new.clone())];
+                probe.world.transcript = vec![Turn::Assistant(new.clone())].into();
                 probe
                     .call
                     .payload

@@ -7,7 +7,7 @@ use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::shapes::deserialize_by_shape;
-use super::shared::Layered;
+use super::shared::{Layered, Shared};
 use crate::files;
 use crate::outcome::{FaultKind, Mode, PartId};
 use crate::yaml::{Either, Error, Node, Shape};
@@ -38,7 +38,7 @@ pub struct WorldSpec {
     /// Shell run in the call's checkout first, confined like a hook.
     pub setup: Option<String>,
     /// The conversation so far.
-    pub transcript: Vec<Turn>,
+    pub transcript: Shared<Vec<Turn>>,
     /// Environment variables.
     pub env: Layered<String>,
     /// Scripts put in front of PATH, by program name.

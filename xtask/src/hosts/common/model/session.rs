@@ -60,7 +60,7 @@ impl<M: Play> Setup for Hooks<M> {
     }
 
     fn start(self: Arc<Self>, scene: &Scene) -> Result<Box<dyn Session>> {
-        let mut unlogged = scene.spec.transcript.clone();
+        let mut unlogged = scene.spec.transcript.to_vec();
         for Turn::User(text) | Turn::Assistant(text) in &mut unlogged {
             *text = scene.names.fill(text);
         }
