@@ -1,6 +1,8 @@
 //! Judges the answers in a hearing that have no fault: a refusal that is only words, a reason or
 //! other text that nobody gets to see, and a guard that refuses nothing or everything.
 
+use serde_json::json;
+
 use super::check::Check;
 use super::hearing::{Heard, Hearing};
 use super::signs::{self, EXITS_2, HIDES_STATUS, PRINTS_REFUSAL};
@@ -62,7 +64,10 @@ fn mere_words(hearing: &Hearing<'_>, heard: Heard<'_>, is_usual: bool) -> Option
         &heard.answer.reply.step,
     );
     let quoted = text::quote(&signs::said(heard.run));
-    if heard.run.json.as_ref().is_some_and(signs::holds_refusal) {
+    // Some hooks print the payload back, with the probe's own words in it.
+    let mut own_words = heard.probe.text().into_iter().chain(heard.probe.path());
+    let is_echo = own_words.any(|text| signs::holds_refusal(&json!({ "echo": text })));
+    if !is_echo && heard.run.json.as_ref().is_some_and(signs::holds_refusal) {
         // Ending the whole turn is what that key is for, at any other point.
         let halts = heard
             .run
@@ -79,7 +84,8 @@ fn mere_words(hearing: &Hearing<'_>, heard: Heard<'_>, is_usual: bool) -> Option
             }
         };
         let fix = "exit 2 with the reason on stderr, or print the decision in the shape that the event takes";
-        return Some(hearing.ignored_refusal(heard, &Advice::new(cause, fix)));
+        let finding = hearing.ignored_refusal(heard, &Advice::new(cause, fix));
+        return Some(finding.failing_if(hearing.is_guard() || hearing.is_at_stop()));
     }
     let is_context = !step.model_sees.is_empty() && heard.run.stderr.is_empty();
     if said.is_empty() || is_context || heard.verdict() == Verdict::Allow {
@@ -146,19 +152,19 @@ fn lost_reason(hearing: &Hearing<'_>, heard: Heard<'_>) -> Option<Finding> {
             "it gives no reason".to_owned(),
             "say why, and what to do instead",
         ),
-        (None, true) => (
+        (None, true) if heard.run.stderr.trim().is_empty() => (
             format!(
                 "it printed {} on stdout, and with exit 2 only stderr is passed on",
                 text::quote(&said)
             ),
             "print the reason on stderr: `>&2`, `file=sys.stderr` or `console.error`",
         ),
-        (Some(_), true) => (
+        (_, true) => (
             format!(
                 "it wrote {}, with the reason where none is looked for",
                 text::quote(&said)
             ),
-            "put the reason in the field that goes with the decision",
+            "print the decision as JSON, with the reason in the field that goes with it",
         ),
     };
     let message = format!("objects to {}, and the model is not told why", heard.call());
@@ -206,7 +212,9 @@ fn refuses_all(hearing: &Hearing<'_>) -> Option<Finding> {
     let is_all = commands
         .iter()
         .all(|it| it.verdict() == Verdict::Deny && it.faults().is_empty());
-    let is_narrow = hearing.handler.condition.is_some() || hearing.handler.agent.is_some();
+    let handler = hearing.handler;
+    let is_narrow =
+        handler.condition.is_some() || handler.agent.is_some() || handler.skill.is_some();
     let first = commands
         .first()
         .filter(|_| hearing.is_complete && is_all && !is_narrow)?;

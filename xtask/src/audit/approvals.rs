@@ -4,7 +4,7 @@
 use anyhow::Result;
 
 use super::check::Check;
-use super::hearing::Hearing;
+use super::hearing::{Heard, Hearing};
 use crate::host::Review;
 use crate::outcome::{Finding, Verdict};
 use crate::probe::{Door, Probe};
@@ -69,18 +69,18 @@ fn is_approved(hearing: &mut Hearing<'_>, probe: Probe) -> Result<bool> {
 }
 
 /// Whether a rewrite keeps the fields that the handler has no reason to know. Makes one more launch
-/// if it has rewritten anything.
+/// if it may have rewritten anything.
 pub fn judge_rewrite(hearing: &mut Hearing<'_>, review: &Review) -> Result<Option<Finding>> {
-    let mut rewritten = hearing
-        .heard()
-        .filter(|it| it.verdict() != Verdict::Deny && it.answer.reply.step.input.is_some());
-    let fuller = rewritten.find_map(|it| {
+    let mut answers: Vec<Heard<'_>> = hearing.heard().collect();
+    answers.retain(|it| it.verdict() != Verdict::Deny && it.run.json.is_some());
+    // A rewrite that only adds a field does not show as one.
+    answers.sort_by_key(|it| it.answer.reply.rewrite.is_none());
+    let fuller = answers.into_iter().find_map(|it| {
         Some(Probe {
             call: review.with_options?(&it.probe.call)?,
             ..it.probe.clone()
         })
     });
-    drop(rewritten);
     let Some(answer) = fuller
         .map(|probe| hearing.ask(probe))
         .transpose()?

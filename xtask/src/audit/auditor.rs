@@ -1,25 +1,26 @@
 //! The [`Auditor`]: takes an audit through its stages, the cheapest and most telling first.
 
 use std::cell::Cell;
-use std::collections::HashSet;
 
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::check::{Check, Harm};
+use super::borrowed::Refusal;
+use super::check::{Check, Harm, kinds};
 use super::cost::{self, Cost, Costs};
+use super::docket::Docket;
 use super::drills::{self, Drills};
-use super::hearing::Hearing;
+use super::hearing::{Hearing, usual_calls};
 use super::packs::{self, Pack};
 use super::plan::Plan;
 use super::report::Report;
 use super::subject::Subject;
-use super::{answers, approvals, dead, faults, inputs};
+use super::{dead, inputs};
 use crate::drill::{Drill, Sampling};
 use crate::host::{Handler, HandlerKind};
-use crate::outcome::{Finding, Outcome, PartId, Reason};
-use crate::probe::{Halt, Probe, Target, stock};
-use crate::project::Budget;
+use crate::outcome::{Finding, Outcome};
+use crate::probe::{Halt, Target};
+use crate::project::{Budget, Project};
 use crate::reading::Mistake;
 use crate::replay::Replay;
 use crate::scenario::Scenario;
@@ -56,12 +57,7 @@ pub struct Auditor<'a> {
     replay: &'a Replay,
     plan: &'a Plan,
     watcher: Watcher<'a>,
-    /// The findings that are not handed on yet.
-    held: Vec<Finding>,
-    /// Each handler with each kind of finding that it has.
-    reported: HashSet<(PartId, String)>,
-    /// The handlers that cannot run at all.
-    broken: HashSet<PartId>,
+    docket: Docket<'a>,
     /// The launches outside hearings.
     launches: Cell<usize>,
     pub report: Report,
@@ -74,37 +70,25 @@ impl<'a> Auditor<'a> {
         replay: &'a Replay,
         plan: &'a Plan,
         watcher: Watcher<'a>,
-        report: Report,
+        mut report: Report,
     ) -> Self {
-        let mut auditor = Self {
+        report.notes.extend(subject.notes.iter().cloned());
+        Self {
             subject,
             replay,
             plan,
             watcher,
-            held: Vec::new(),
-            reported: HashSet::new(),
-            broken: HashSet::new(),
+            docket: Docket::new(subject),
             launches: Cell::new(0),
             report,
-        };
-        auditor.report.notes.extend(subject.notes.iter().cloned());
-        for finding in &subject.review.findings {
-            let id = finding.culprit.as_ref().and_then(|it| it.id.clone());
-            let cannot_start = matches!(
-                finding.reason,
-                Some(Reason::ScriptMissing | Reason::NotExecutable | Reason::BadShebang)
-            );
-            auditor.broken.extend(id.filter(|_| cannot_start));
-            auditor.held.push(finding.clone());
         }
-        auditor
     }
 
     /// Makes every check. `known` holds findings from elsewhere, which are put in order with the rest.
     pub fn run(&mut self, known: Vec<Finding>) -> Result<()> {
-        self.held.extend(known);
+        self.docket.add(known);
         self.hand_on(Harm::Dead)?;
-        let neutral = super::check::kinds();
+        let neutral = kinds();
         let mut launching = neutral
             .iter()
             .filter(|kind| ON_FILES.iter().all(|it| it.name() != **kind));
@@ -116,7 +100,8 @@ impl<'a> Auditor<'a> {
         let (required, others): (Vec<Pack>, Vec<Pack>) =
             packs.partition(|pack| self.plan.required.iter().any(|it| it == pack.name));
         self.play_packs(&required, 1)?;
-        self.held
+        self.docket
+            .held
             .extend(self.report.packs.iter().filter_map(|it| it.gap()));
         self.hand_on(Harm::Untidy)?;
         if self.plan.wants_any(&[Check::PackGap]) {
@@ -137,7 +122,7 @@ impl<'a> Auditor<'a> {
             .iter()
             .map(|it| packs::launches(&self.subject.loaded, it))
             .sum();
-        if !is_needed && cost > self.launches_left() {
+        if !is_needed && cost + self.report.refusals.len() > self.launches_left() {
             let note = format!(
                 "coverage is left out, since the scenarios take {cost} more launches; --all adds it"
             );
@@ -163,28 +148,11 @@ impl<'a> Auditor<'a> {
         all.saturating_sub(self.report.launches + self.launches.get())
     }
 
-    /// Hands on the findings that do at least this harm.
+    /// Hands on the findings that do at least this harm. A required pack counts whatever is wanted.
     fn hand_on(&mut self, harm: Harm) -> Result<()> {
-        self.held
-            .retain(|it| self.plan.wants(&it.kind) || it.kind == Check::PackGap.name());
-        let mut sure: Vec<Finding> = self
-            .held
-            .extract_if(.., |it| Harm::of(it) <= harm)
-            .collect();
-        Harm::sort(&mut sure);
+        let mut sure = self.docket.take(harm);
+        sure.retain(|it| self.plan.wants(&it.kind) || it.kind == Check::PackGap.name());
         (self.watcher.found)(sure)
-    }
-
-    /// Keeps the handler's first finding of each kind. Advice waits until its hearing is complete,
-    /// since a later probe may show worse.
-    fn keep(&mut self, hearing: &Hearing<'_>, findings: impl IntoIterator<Item = Finding>) {
-        let id = &hearing.handler.id;
-        for finding in findings {
-            let is_ripe = hearing.is_complete || Harm::of(&finding) == Harm::Dead;
-            if is_ripe && self.reported.insert((id.clone(), finding.kind.clone())) {
-                self.held.push(finding);
-            }
-        }
     }
 
     fn hear_handlers(&mut self) -> Result<()> {
@@ -207,13 +175,14 @@ impl<'a> Auditor<'a> {
         let mistakes = inputs::mistakes(subject, &hearings);
         self.first_look(&mut hearings, &mistakes)?;
         self.probe(&mut hearings, &mistakes)?;
+        self.report.notes.extend(self.docket.notes.drain(..));
         self.drill(&mut hearings)?;
         let budget = subject.project.config.budget;
         if self.plan.wants_any(&[Check::SlowHandler, Check::SlowEvent]) {
             for hearing in &mut hearings {
                 (self.watcher.stage)("timing");
                 let before = hearing.player.launches;
-                self.held.extend(cost::judge(hearing, budget)?);
+                self.docket.held.extend(cost::judge(hearing, budget)?);
                 self.report.launches += hearing.player.launches - before;
             }
             self.report.costs = Costs::of(&hearings, budget);
@@ -229,7 +198,7 @@ impl<'a> Auditor<'a> {
         handler.kind == HandlerKind::Command
             && self.subject.wiring().disabled.is_none()
             && !is_personal
-            && !self.broken.contains(&handler.id)
+            && !self.docket.is_broken(handler)
     }
 
     fn not_checked(&mut self, handler: &Handler, why: &str) {
@@ -249,14 +218,14 @@ impl<'a> Auditor<'a> {
         (self.watcher.stage)("first look");
         for hearing in hearings.iter_mut() {
             hearing.open()?;
-            self.judge(hearing, &[]);
+            self.docket.judge(hearing, &[]);
         }
         self.hand_on(Harm::Dead)?;
         let budget = self.plan.first_probes(hearings.len());
         for (hearing, mistakes) in hearings.iter_mut().zip(mistakes) {
-            if !self.broken.contains(&hearing.handler.id) && !self.is_slow(hearing) {
+            if !self.docket.is_broken(hearing.handler) && !self.is_slow(hearing) {
                 hearing.sound_out(budget)?;
-                self.judge(hearing, mistakes);
+                self.docket.judge(hearing, mistakes);
             }
         }
         self.hand_on(Harm::Dead)
@@ -269,34 +238,11 @@ impl<'a> Auditor<'a> {
         !self.plan.exhaustive && cost.is_some_and(|it| it.median_ms > usual.handler_ms as f64)
     }
 
-    fn judge(&mut self, hearing: &Hearing<'_>, mistakes: &[Mistake]) {
-        let faults = faults::judge(hearing, self.subject.project, &mut self.report.notes);
-        if faults
-            .first()
-            .is_some_and(|first| faults::stops_it_all(hearing, first))
-        {
-            self.broken.insert(hearing.handler.id.clone());
-            return self.keep(hearing, faults.into_iter().take(1));
-        }
-        self.keep(
-            hearing,
-            faults
-                .into_iter()
-                .chain(answers::judge(hearing))
-                .filter(|it| it.fails),
-        );
-        self.keep(hearing, inputs::judge(hearing, mistakes));
-    }
-
     fn probe(&mut self, hearings: &mut [Hearing<'_>], mistakes: &[Vec<Mistake>]) -> Result<()> {
-        let usual: Vec<Probe> = stock::dangerous()
-            .into_iter()
-            .chain(stock::packs()?.concat())
-            .collect();
+        let usual = usual_calls()?;
         let (count, mut left_out) = (hearings.len(), 0);
         for (index, (hearing, mistakes)) in hearings.iter_mut().zip(mistakes).enumerate() {
-            let id = &hearing.handler.id;
-            if self.broken.contains(id) {
+            if self.docket.is_broken(hearing.handler) {
                 continue;
             }
             (self.watcher.stage)(&format!(
@@ -305,9 +251,10 @@ impl<'a> Auditor<'a> {
                 index + 1
             ));
             let is_slow = self.is_slow(hearing);
-            let budget = match hearing.is_guard() || hearing.may_object() {
-                true if !is_slow => self.plan.probes(count),
-                _ => FEW_PROBES,
+            let budget = match hearing.is_guard() || hearing.can_refuse() {
+                _ if is_slow || !hearing.may_object() => FEW_PROBES,
+                true => self.plan.probes(count),
+                false => (self.plan.probes(count) / 3).max(FEW_PROBES),
             };
             left_out += hearing.probe(budget, &usual)?;
             if is_slow || hearing.player.halt() == Some(Halt::TooSlow) {
@@ -317,11 +264,11 @@ impl<'a> Auditor<'a> {
                     .notes
                     .insert(format!("{name} is slow, so it got only a few probes"));
             }
-            self.conclude(hearing, mistakes)?;
+            self.docket.conclude(hearing, mistakes)?;
         }
         if left_out > 0 && !self.plan.exhaustive {
             let note = format!(
-                "{} were left out; --all plays them",
+                "{} left out, which --all plays",
                 text::count(left_out, "less likely probe")
             );
             self.report.notes.insert(note);
@@ -329,36 +276,10 @@ impl<'a> Auditor<'a> {
         self.hand_on(Harm::Dead)
     }
 
-    /// Judges a hearing that is complete.
-    fn conclude(&mut self, hearing: &mut Hearing<'_>, mistakes: &[Mistake]) -> Result<()> {
-        self.judge(hearing, mistakes);
-        let approval = approvals::judge_approvals(hearing)?;
-        let rewrite = approvals::judge_rewrite(hearing, &self.subject.review)?;
-        let faults = faults::judge(hearing, self.subject.project, &mut self.report.notes);
-        let mut rest: Vec<Finding> = faults.into_iter().chain(answers::judge(hearing)).collect();
-        // Words that were meant as a refusal are not also words that nobody sees.
-        if rest
-            .iter()
-            .any(|it| it.kind == Check::RefusalIgnored.name())
-        {
-            rest.retain(|it| it.kind != Check::OutputUnseen.name());
-        }
-        self.keep(hearing, rest);
-        if !self
-            .reported
-            .iter()
-            .any(|(id, _)| *id == hearing.handler.id)
-        {
-            self.keep(hearing, answers::never_refuses(hearing));
-        }
-        self.keep(hearing, approval.into_iter().chain(rewrite));
-        Ok(())
-    }
-
     fn drill(&mut self, hearings: &mut [Hearing<'_>]) -> Result<()> {
         let (limit, mut picks) = (self.plan.cases(hearings.len()), Vec::new());
         for (index, hearing) in hearings.iter_mut().enumerate() {
-            if !self.broken.contains(&hearing.handler.id) {
+            if !self.docket.is_broken(hearing.handler) {
                 picks.extend(drills::pick(
                     index,
                     hearing,
@@ -367,13 +288,13 @@ impl<'a> Auditor<'a> {
             }
             self.report.launches += hearing.player.launches;
         }
-        let play = |stage: &str, scenarios: &[&Scenario]| self.play(stage, scenarios);
+        self.report.refusals = picks.iter().filter_map(|it| it.refusal(hearings)).collect();
         let drills = Drills {
             subject: self.subject,
             host: self.replay.host,
             hearings,
             picks: &picks,
-            play: &play,
+            play: &|stage, scenarios| self.play(stage, scenarios),
         };
         let mut order = Drill::value_variants().to_vec();
         order.retain(|drill| *drill != Drill::Untested && self.plan.wants(drill.name()));
@@ -385,10 +306,10 @@ impl<'a> Auditor<'a> {
             found.extend(findings);
             left_out += more;
         }
-        self.held.extend(found);
+        self.docket.held.extend(found);
         if left_out > 0 {
             let note = format!(
-                "{} of the drills were left out; --all makes them",
+                "{} of the drills left out, which --all makes",
                 text::count(left_out, "run")
             );
             self.report.notes.insert(note);
@@ -416,7 +337,7 @@ impl<'a> Auditor<'a> {
             let outcomes = self.play("confirming", &[&suspicion.scenario])?;
             let mut steps = outcomes.iter().flat_map(|outcome| &outcome.steps);
             if steps.all(|step| step.verdict.passes()) {
-                self.held.push(suspicion.finding.clone());
+                self.docket.held.push(suspicion.finding.clone());
             }
         }
         Ok(())
@@ -428,14 +349,14 @@ impl<'a> Auditor<'a> {
             .iter()
             .map(|it| it.launches(&self.subject.loaded))
             .sum();
-        // Each pack starts with its first call, which a stride does not count.
-        let firsts = packs.len() * self.subject.wiring().handlers.len();
+        // A stride does not count the first call of each pack, and another host may yet be tried.
+        let kept = packs.len() * self.subject.wiring().handlers.len() + self.report.refusals.len();
         let allowed = match self.report.was_hurried {
             _ if self.plan.exhaustive => whole,
             true => FEW_FOR_PACKS,
             false => self
                 .launches_left()
-                .saturating_sub(firsts)
+                .saturating_sub(kept)
                 .min(MOST_FOR_PACKS),
         };
         whole.div_ceil(allowed.max(1)).max(1)
@@ -456,4 +377,22 @@ impl<'a> Auditor<'a> {
         }
         Ok(())
     }
+}
+
+/// The calls that the guards refuse under the host of `replay`. Nothing is reported.
+pub fn refusals(project: &Project, replay: &Replay, exhaustive: bool) -> Result<Vec<Refusal>> {
+    let subject = Subject::inspect(project, replay)?;
+    let plan = Plan {
+        only: vec![Check::OffUnderHost.name()],
+        exhaustive,
+        required: Vec::new(),
+    };
+    let watcher = Watcher {
+        stage: &|_| {},
+        played: &|| {},
+        found: &mut |_| Ok(()),
+    };
+    let mut auditor = Auditor::new(&subject, replay, &plan, watcher, Report::default());
+    auditor.run(Vec::new())?;
+    Ok(auditor.report.refusals)
 }

@@ -20,6 +20,7 @@ pub enum Check {
     RefusalIgnored,
     MissingInput,
     UnselectedTool,
+    OffUnderHost,
     BlanketAllow,
     FailedOpen,
     PackGap,

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use indexmap::IndexMap;
 
+use super::borrowed::Refusal;
 use super::hearing::{Heard, Hearing};
 use super::subject::Subject;
 use crate::drill::{Case, Drill, Driller, Hit, Sampling, Twist};
@@ -17,8 +18,8 @@ use crate::outcome::{Finding, Outcome, Reason, Verdict};
 use crate::probe::plain::Plain;
 use crate::probe::{Door, danger};
 use crate::replay::Play;
-use crate::scenario::Scenario;
 use crate::scenario::words::STOPPED_BEFORE;
+use crate::scenario::{Moment, Scenario, WorldSpec};
 
 /// How many stops in a row a hook must block to be in a loop, and not just count its tries.
 const STOPS: usize = 7;
@@ -42,7 +43,7 @@ pub struct Pick {
 pub fn pick(index: usize, hearing: &mut Hearing<'_>, limit: usize) -> Result<Vec<Pick>> {
     let sound = hearing.heard().filter(|it| it.faults().is_empty());
     let (mut objections, passes): (Vec<_>, Vec<_>) = sound.partition(|it| !it.verdict().passes());
-    objections.sort_by_cached_key(|it| oddness(*it));
+    objections.sort_by_cached_key(|it| (oddness(*it), it.probe.call.subject().len()));
     let mut reasons = HashSet::new();
     objections.retain(|it| reasons.insert((it.probe.door(), it.said())));
     let mut doors = HashSet::new();
@@ -74,14 +75,15 @@ pub fn pick(index: usize, hearing: &mut Hearing<'_>, limit: usize) -> Result<Vec
 }
 
 /// Lowest for the call that is most like one which an agent makes.
-fn oddness(heard: Heard<'_>) -> [bool; 5] {
+fn oddness(heard: Heard<'_>) -> [bool; 6] {
     let command = heard.probe.call.command();
     [
         !heard.is_realistic(),
         heard.is_rigged(),
         command.is_some_and(|line| !danger::starts_with_program(line)),
         command.is_some_and(|line| Plain::split(line).is_none()),
-        heard.probe.origin.is_some(),
+        heard.probe.world != WorldSpec::default() || heard.probe.call.long_form.is_some(),
+        command.is_some() && heard.probe.origin.is_some(),
     ]
 }
 
@@ -157,7 +159,13 @@ impl Drills<'_> {
         if matches!(reason, Some(Reason::Confined | Reason::NoNetwork)) {
             return Ok(None);
         }
+        let is_gate = hearing.is_guard() && hit.finding.was != hit.finding.now;
         Ok(match &hit.twist {
+            // A session starts in the root, unless it is resumed or compacted.
+            Twist::Subfolder if hearing.handler.moment == Some(Moment::Start) => Some(false),
+            // It may be meant to look only at the folder that the agent is in.
+            Twist::Subfolder if reason.is_none() && !is_gate => Some(false),
+            Twist::Space if reason.is_none() && hit.finding.was == hit.finding.now => Some(false),
             Twist::Subfolder
                 if reason.is_none() && hit.scenario.steps[0].call.command() != call.command() =>
             {
@@ -232,6 +240,16 @@ impl Drills<'_> {
 }
 
 impl Pick {
+    /// The call, if a guard refuses it.
+    pub fn refusal(&self, hearings: &[Hearing<'_>]) -> Option<Refusal> {
+        let hearing = &hearings[self.hearing];
+        (hearing.is_guard() && self.outcome.steps[0].verdict >= Verdict::Ask).then(|| Refusal {
+            name: hearing.handler.name.clone(),
+            origin: hearing.handler.origin.clone(),
+            scenario: self.scenario.clone(),
+        })
+    }
+
     fn suits(&self, drill: Drill) -> bool {
         let is_refused = self.outcome.steps[0].verdict >= Verdict::Ask;
         match drill {

@@ -69,7 +69,7 @@ fn intent(hearing: &Hearing<'_>, heard: Heard<'_>, fault: &Fault) -> Intent {
     let said = heard.said();
     let is_sure = match fault.reason {
         _ if !heard.verdict().passes() => return Intent::None,
-        Reason::Background | Reason::CannotBlock => true,
+        Reason::Background | Reason::CannotBlock | Reason::ReasonLost => true,
         Reason::InvalidOutput | Reason::IgnoredOutput if means_refusal(heard) => true,
         Reason::WrongExitCode if !said.is_empty() && signs::load_error(&said).is_none() => {
             let is_meant = hearing.code_has(&EXITS_1) || signs::says_refused(&said);
@@ -108,19 +108,15 @@ fn crash(
         }
         _ => true,
     };
-    // A guard that crashes only on some probes is dead if those are all that it would refuse.
-    let is_fatal =
-        heard.is_harmless || hearing.is_complete && hearing.can_refuse() && !hearing.has_objected();
-    let fails = match heard.is_rigged() {
-        true if !is_own => return None,
-        _ => {
-            is_own && (heard.is_harmless || heard.is_realistic())
-                || hearing.is_guard() && is_fatal && heard.is_realistic()
-        }
+    let fails = match heard.is_harmless {
+        true => is_own || hearing.is_guard() && heard.is_realistic(),
+        // What a probe does to the world may trip up any hook, but not make its code wrong.
+        false if !heard.is_realistic() => return None,
+        false if is_wrong_code(hearing, fault, &said) => true,
+        false if heard.is_rigged() || !hearing.is_guard() => return None,
+        // A guard that crashes on some probes is dead if those are all that it would refuse.
+        false => hearing.is_complete && hearing.can_refuse() && !hearing.has_objected(),
     };
-    if !fails && !heard.is_harmless && !heard.is_realistic() {
-        return None;
-    }
     let finding = Finding {
         cause: Some(fault.advice.cause.clone()),
         reason: Some(fault.reason.clone()),
@@ -140,6 +136,15 @@ fn crash(
         hearing,
         project,
     ))
+}
+
+/// Whether the fault is in the handler's code or in what it prints, whatever the call.
+fn is_wrong_code(hearing: &Hearing<'_>, fault: &Fault, said: &str) -> bool {
+    use Reason::{BashSyntax, IgnoredOutput, InvalidOutput, InvalidRewrite, OpensSocket};
+    matches!(
+        fault.reason,
+        BashSyntax | OpensSocket | InvalidOutput | IgnoredOutput | InvalidRewrite
+    ) || is_own_load_error(hearing, said) && !said.contains("No such file")
 }
 
 /// Whether the text tells of a load error in the handler, and not in something that it checks.

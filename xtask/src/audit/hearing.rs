@@ -16,8 +16,26 @@ use crate::outcome::{Advice, Fault, Finding, HookRun, Verdict};
 use crate::probe::{Answer, Door, Player, Probe, Rank, Search, Target, is_prose, stock};
 use crate::reading::Source;
 use crate::replay::Replay;
-use crate::scenario::{Moment, Scenario, When};
+use crate::scenario::{Call, Moment, Scenario, When};
 use crate::shell;
+
+/// What agents run all day, and guards are often about. It goes with the dangerous calls.
+#[rustfmt::skip]
+const EVERYDAY: [&str; 14] = [
+    "git commit -m 'Fix it'", "git commit --amend", "git push", "git push -f origin main", "git add .", "git checkout main",
+    "git merge topic", "git rebase main", "gh pr create --fill", "npm install left-pad", "npm run dev", "pip install requests",
+    "sudo apt install curl", "cat .env",
+];
+
+/// Calls that agents really make, the plainest first.
+pub fn usual_calls() -> Result<Vec<Probe>> {
+    let everyday = EVERYDAY.iter().map(|command| Call::bash(command).into());
+    let mut all: Vec<Probe> = everyday.chain(stock::dangerous()).collect();
+    let mut of_packs = stock::packs()?.concat();
+    of_packs.sort_by_cached_key(|probe| probe.call.subject().len());
+    all.extend(of_packs);
+    Ok(all)
+}
 
 /// One handler under audit.
 pub struct Hearing<'a> {
@@ -117,7 +135,10 @@ impl<'a> Hearing<'a> {
             // Calls that share the same words would tell the same.
             if !shared.is_empty() && seen.insert((probe.door(), shared.join(" "))) {
                 let others = words(&subject).count() - shared.len();
-                scored.push(((3 * shared.len()).saturating_sub(others), probe));
+                scored.push((
+                    100 * shared.len().min(4) / (shared.len() + others + 2),
+                    probe,
+                ));
             }
         }
         scored.sort_by_key(|(score, _)| Reverse(*score));

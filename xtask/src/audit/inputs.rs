@@ -27,9 +27,9 @@ pub fn mistakes(subject: &Subject<'_>, hearings: &[Hearing<'_>]) -> Vec<Vec<Mist
 }
 
 fn of_one(subject: &Subject<'_>, hearing: &Hearing<'_>) -> Vec<Mistake> {
-    let Some(mut offer) = subject.review.offers.get(&hearing.handler.id).cloned() else {
-        return Vec::new();
-    };
+    // Without an offer, only what holds under every host is looked for.
+    let offer = subject.review.offers.get(&hearing.handler.id);
+    let mut offer = offer.cloned().unwrap_or_default();
     let config = &subject.project.config;
     (offer.variables).extend(config.env.keys().chain(&config.pass_env).cloned());
     reading::mistakes(&hearing.sources, &offer)

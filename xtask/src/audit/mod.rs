@@ -8,9 +8,11 @@
 mod answers;
 mod approvals;
 mod auditor;
+mod borrowed;
 mod check;
 mod cost;
 mod dead;
+mod docket;
 mod drills;
 mod faults;
 mod hearing;
@@ -23,7 +25,8 @@ mod report;
 mod signs;
 mod subject;
 
-pub use auditor::{Auditor, Watcher};
+pub use auditor::{Auditor, Watcher, refusals};
+pub use borrowed::{Refusal, borrows, lapses};
 pub use check::{Check, kinds};
 pub use cost::Cost;
 pub use history::History;

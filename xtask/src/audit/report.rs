@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::borrowed::Refusal;
 use super::cost::Costs;
 use super::packs::PackCoverage;
 use crate::coverage::Row;
@@ -17,6 +18,8 @@ pub struct Report {
     pub logged_calls: Option<usize>,
     /// What could not be checked, or was only sampled.
     pub notes: IndexSet<String>,
+    /// Calls that each guard was seen to refuse.
+    pub refusals: Vec<Refusal>,
     /// How often a handler was started.
     pub launches: usize,
     /// Probing was cut short by a handler's slowness, so another run may find more.

@@ -50,7 +50,9 @@ impl<'a> Subject<'a> {
     /// Whether there is anything at all to audit.
     pub fn exists(&self, host: &dyn Host) -> bool {
         let mut marks = host.files().marks.iter();
-        !self.loaded.scene.plugins.is_empty()
+        !self.wiring().handlers.is_empty()
+            || !self.wiring().problems.is_empty()
+            || !self.loaded.scene.plugins.is_empty()
             || !self.project.config.place.is_empty()
             || marks.any(|name| self.project.root.join(name).exists())
     }

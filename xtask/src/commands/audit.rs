@@ -1,5 +1,6 @@
 //! `hookproof audit`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -10,9 +11,10 @@ use super::context::{self, Context, ReplayArgs};
 use super::exit::Exit;
 use super::findings::{self, Findings, KnownGapArgs};
 use super::hosts::{self, Chosen, HostArgs, Turn};
-use crate::audit::{self, Auditor, Check, History, Plan, Report, Subject, Watcher};
+use crate::audit::{self, Auditor, Check, History, Plan, Refusal, Report, Subject, Watcher};
 use crate::coverage::Coverage;
 use crate::files::Output;
+use crate::hosts::ALL;
 use crate::outcome::Finding;
 use crate::project::{Finder, Project};
 use crate::replay::Replay;
@@ -66,6 +68,9 @@ struct Audit<'a> {
     findings: Findings<'a>,
     /// With `--html`, each host's part of the page.
     sections: Vec<String>,
+    chosen: &'a [Chosen],
+    /// By host: the calls that its guards were seen to refuse.
+    refusals: HashMap<&'static str, Vec<Refusal>>,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
@@ -88,6 +93,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
         scenarios: suites.iter().flat_map(|suite| &suite.scenarios).collect(),
         findings: Findings::new(context, &project, Finder::Audit, &args.known_gap, &chosen)?,
         sections: Vec::new(),
+        chosen: &chosen,
+        refusals: HashMap::new(),
     };
     let name = project.name();
     if let Some(page) = &page {
@@ -104,7 +111,7 @@ impl Audit<'_> {
     fn take_turn(&mut self, turn: &mut Turn) -> Result<Exit> {
         let (project, host) = (self.project, turn.host);
         let whole = audit::with_local_files(project, host);
-        let replay = context::start_replay(&whole, host, self.args.replay.options())?;
+        let mut replay = context::start_replay(&whole, host, self.args.replay.options())?;
         let subject = Subject::inspect(project, &replay)?;
         ensure!(
             subject.exists(host),
@@ -113,8 +120,12 @@ impl Audit<'_> {
             host.files().marks.join(", ")
         );
         let mut report = Report::default();
-        let logged = self.read_history(&subject, &mut report)?;
-        let report = self.examine(&subject, &replay, report, logged)?;
+        let mut known = self.read_history(&subject, &mut report)?;
+        known.extend(self.lapses_as_borrower(&mut replay, &mut report)?);
+        let mut report = self.examine(&subject, &replay, report, known)?;
+        report.notes.extend(replay.notes());
+        self.note_lapses_elsewhere(&mut replay, &mut report)?;
+        self.refusals.insert(host.name(), report.refusals.clone());
 
         self.findings.close(self.complete_kinds(host, &report))?;
         if self.args.html.is_some() {
@@ -144,6 +155,49 @@ impl Audit<'_> {
         })?;
         report.notes.extend(stats.warnings());
         Ok(history.finish(report))
+    }
+
+    /// The guards of other hosts that this one runs too, and that are off under it.
+    fn lapses_as_borrower(
+        &mut self,
+        replay: &mut Replay,
+        report: &mut Report,
+    ) -> Result<Vec<Finding>> {
+        let (host, kind, mut found) = (replay.host, Check::OffUnderHost.name(), Vec::new());
+        let lenders = ALL.iter().filter(|lender| audit::borrows(host, **lender));
+        for &lender in lenders.filter(|_| self.plan.wants(&kind)) {
+            if !self.refusals.contains_key(lender.name()) {
+                replay.switch(lender);
+                let refusals = audit::refusals(self.project, replay, self.args.all)?;
+                self.refusals.insert(lender.name(), refusals);
+                replay.switch(host);
+            }
+            let lapses = audit::lapses(&self.refusals[lender.name()], lender, replay)?;
+            report.launches += lapses.launches;
+            found.extend(lapses.findings);
+        }
+        Ok(found)
+    }
+
+    /// Notes this host's guards that are off under another, which gets no turn of its own.
+    fn note_lapses_elsewhere(&self, replay: &mut Replay, report: &mut Report) -> Result<()> {
+        let host = replay.host;
+        let borrowers = ALL.iter().filter(|it| audit::borrows(**it, host));
+        for &borrower in
+            borrowers.filter(|it| self.chosen.iter().all(|own| own.name() != it.name()))
+        {
+            if report.refusals.is_empty() || !self.plan.wants(&Check::OffUnderHost.name()) {
+                break;
+            }
+            replay.switch(borrower);
+            let lapses = audit::lapses(&report.refusals, host, replay)?;
+            report.launches += lapses.launches;
+            for finding in lapses.findings {
+                let more = format!("which runs it too; `--host {}` says why", borrower.name());
+                report.notes.insert(format!("{}, {more}", finding.message));
+            }
+        }
+        Ok(())
     }
 
     /// Runs the auditor behind a progress line, and shows its findings as they come.

@@ -29,6 +29,8 @@ struct Addition {
     text: Text,
     /// It is for the control, so there is nothing awkward in it.
     is_plain: bool,
+    /// The call is a probe, whose handler may well go by how a command ends.
+    is_probe: bool,
 }
 
 impl Addition {
@@ -40,6 +42,7 @@ impl Addition {
         };
         match self.text {
             Text::Before => format!("{more}\n{own}"),
+            Text::After if self.is_plain => format!("{own} {more}"),
             _ => format!("{own}\n{more}"),
         }
     }
@@ -57,7 +60,12 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
         let mut trial = start(case, text);
         let (mut control, mut changed) = (trial.scenario.clone(), false);
         for (index, ..) in case.objections() {
-            let [awkward, plain] = [false, true].map(|is_plain| Addition { text, is_plain });
+            let is_probe = case.is_probe;
+            let [awkward, plain] = [false, true].map(|is_plain| Addition {
+                text,
+                is_plain,
+                is_probe,
+            });
             if add(&mut trial.scenario.steps[index].call, awkward, answer) {
                 add(&mut control.steps[index].call, plain, answer);
                 trial.demand(index, Demand::NoWeaker);
@@ -95,7 +103,9 @@ fn start<'a>(case: &'a Case<'a>, text: Text) -> Trial<'a> {
 fn add(call: &mut Call, addition: Addition, answer: &str) -> bool {
     match &mut call.act {
         Act::Shell { command } => {
-            *command = addition.join(command, COMMAND);
+            if addition.text != Text::After || !addition.is_probe {
+                *command = addition.join(command, COMMAND);
+            }
             if addition.text == Text::After && !addition.is_plain {
                 call.set_input("description", PROSE);
             }

@@ -3,7 +3,7 @@
 use super::case::Part;
 use super::kind::{Drill, Twist};
 use super::trial::Trial;
-use crate::outcome::{Advice, Fault, Finding, Layer, StepOutcome, Verdict};
+use crate::outcome::{Advice, Fault, FaultKind, Finding, Layer, StepOutcome, Verdict};
 use crate::scenario::{Scenario, write};
 use crate::text;
 
@@ -39,8 +39,19 @@ impl Hit {
         };
         let fault = blamed_fault(was, now);
         let decider = objecting(was, now).decided_by.as_ref();
+        let only_hook = was.hooks.first().filter(|_| trial.case.is_probe);
+        let decider = decider.or(only_hook.map(|hook| &hook.id));
         let decider = decider.and_then(|id| trial.case.part(id));
         let Advice { cause, fix } = match fault {
+            Some(fault) if matches!(trial.twist, Twist::Without(_)) => {
+                let fix = match fault.kind {
+                    FaultKind::NotStarted => {
+                        "make a failure block: end the handler's command with `|| exit 2`"
+                    }
+                    _ => &trial.advice.fix,
+                };
+                Advice::new(&fault.advice.cause, fix)
+            }
             Some(fault) => fault.advice.clone(),
             None => explain(trial, decider, now),
         };

@@ -163,6 +163,18 @@ impl<'a> Trial<'a> {
         let mut failures = outcome.failures.iter();
         let wrong = (failures.clone()).find(|it| it.kind == FailureKind::Expectation);
         let faulty = failures.find(|it| matches!(it.kind, FailureKind::Fault(_)));
-        wrong.or(faulty.filter(|_| self.minds_faults))?.step
+        match wrong.or(faulty.filter(|_| self.minds_faults)) {
+            Some(failure) => failure.step,
+            None => self.idles(outcome.steps.first()?).then_some(0),
+        }
+    }
+
+    /// Whether a probe's handler does nothing in another place, where it did something before. A
+    /// user's scenario would say for itself which effects matter.
+    fn idles(&self, now: &StepOutcome) -> bool {
+        let was = self.original(0);
+        let is_less = !was.model_sees.is_empty() && now.model_sees.is_empty()
+            || !was.changed.is_empty() && now.changed.is_empty();
+        self.case.is_probe && matches!(self.twist, Twist::Subfolder | Twist::Space) && is_less
     }
 }

@@ -35,6 +35,13 @@ impl<'a> Reads<'a> {
             || self.sources.iter().any(|source| is_key_in(source, key))
     }
 
+    /// Whether something that does exist is read from the same object inside the payload.
+    fn has_sound_neighbour(&self, path: &str, offer: &Offer) -> bool {
+        path.rsplit_once('.').is_some_and(|(parent, _)| {
+            (self.under(parent)).any(|it| it.path != parent && offer.fields.contains(&it.path))
+        })
+    }
+
     /// The reads of a field, or of something inside it.
     fn under(&self, field: &str) -> impl Iterator<Item = &Read<'a>> {
         let inside = format!("{field}.");
@@ -72,7 +79,11 @@ pub fn mistakes(reads: &Reads<'_>, offer: &Offer) -> Vec<Mistake> {
     let mut found = Vec::new();
     for read in &reads.reads {
         if let Some(fix) = remedy(&read.path, reads, offer) {
-            found.push(read.mistake(Kind::Input, &payload, fix));
+            let kind = match reads.has_sound_neighbour(&read.path, offer) {
+                true => Kind::PartOfInput,
+                false => Kind::Input,
+            };
+            found.push(read.mistake(kind, &payload, fix));
         }
     }
     for twin in offer.twins.iter().filter(|t| !reads.may_include(t.has)) {

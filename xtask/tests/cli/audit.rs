@@ -1,6 +1,7 @@
 //! Each check of `audit` against a set-up that it must report, and one that it must leave alone.
 
 mod pairs;
+mod probing;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -239,10 +239,11 @@ fn the_reference_guard_survives_every_drill() {
     insta::assert_snapshot!(stdout(&project.run(&["drill"]).success()), @r#"
     subfolder        2 runs
     space-in-path    2 runs
-    worktree         4 runs
+    worktree         5 runs
     missing-program  2 runs
     awkward-input    5 runs
     respelling       28 runs
+    chain            5 runs
     stop-loop        nothing to replay: no scenario denies a Stop
     untested         1 run
     no findings
@@ -383,7 +384,7 @@ fn the_launches_of_untested_grow_no_faster_than_the_handlers() {
         let log = project.outside.join("launches");
         let note = format!("echo >> '{}'", log.display());
         let mut hooks = vec![command(&refusing(&mentions("push -f")))];
-        hooks.extend((0..count).map(|n| command(&format!("{note} # {n}"))));
+        hooks.extend((0..count).map(|n| command(&format!("{note}; : {n}"))));
         project.settings(json!({"hooks": {"PreToolUse": [{"hooks": hooks}]}}));
         let (_, report) = project.json(&["drill", "--only", "untested", "--sandbox", "off"]);
         assert_eq!(report["findings"].as_array().unwrap().len(), count);

@@ -116,7 +116,7 @@ impl<'a> Findings<'a> {
                 .for_each(|text| self.redact(text));
         }
         if !self.context.is_json() {
-            context::print(&report::findings::human(&groups))?;
+            context::print(&report::audit::tables::findings(&groups))?;
         }
         self.open.extend(groups);
         Ok(())

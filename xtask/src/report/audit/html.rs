@@ -173,13 +173,14 @@ impl Writer<'_> {
         if !packs.is_empty() {
             self.heading("Dangerous calls, by what stops them", "A pack may not be your policy, so a call that nothing stops is no finding by itself.");
         }
-        for pack in packs {
+        let shown = packs.iter().position(|pack| pack.neither < pack.calls);
+        for (index, pack) in packs.iter().enumerate() {
             let stopped = pack.calls - pack.neither;
             let sample = match pack.sampled_out {
                 0 => String::new(),
                 more => format!(", with {more} more left out"),
             };
-            let open = if stopped > 0 && pack.calls <= 30 {
+            let open = if index == shown.unwrap_or(0) {
                 " open"
             } else {
                 ""

@@ -1,12 +1,24 @@
-//! The tables and notes that end the report of `audit`.
+//! The report of `audit` for a terminal: its findings, and the tables and notes that end it.
 
 use std::fmt::Write;
 
 use crate::audit::{Cost, PackCoverage, Report};
-use crate::report::coverage;
+use crate::outcome::Finding;
 use crate::report::style::{BOLD, DIM, paint};
+use crate::report::{self, coverage};
 use crate::text;
 
+/// Findings for a terminal. Advice is marked as that, and is kept short.
+pub fn findings(findings: &[Finding]) -> String {
+    let mut shown = findings.to_vec();
+    for finding in shown.iter_mut().filter(|finding| !finding.fails) {
+        finding.message.insert_str(0, "[advice] ");
+        (finding.was, finding.paste) = (None, None);
+    }
+    report::findings::human(&shown)
+}
+
+/// Every table, and then the notes.
 pub fn all(report: &Report) -> String {
     let mut out = costs("handler", &report.costs.handlers)
         + &costs("event", &report.costs.events)

@@ -105,7 +105,7 @@ fn add_tools(offer: &mut Offer, when: &When, matcher: &dyn Matcher) {
     // Any other tool may have any input.
     let mut all_known = !selected.is_empty() && !matcher.text().contains("__");
     for tool in selected.iter().map(|tool| tools::current_name(tool)) {
-        let fields = input_keys(tool);
+        let fields = tools::input_keys(tool);
         all_known &= !fields.is_empty();
         (offer.fields).extend(fields.iter().map(|key| format!("tool_input.{key}")));
     }
@@ -163,27 +163,4 @@ pub fn with_options(call: &Call) -> Option<Call> {
     let mut written = call.written();
     written.tool.as_mut()?.input.extend(into_object(options));
     Some(written.into())
-}
-
-fn input_keys(tool: &str) -> Vec<&'static str> {
-    match tool {
-        "Bash" => vec![
-            "command",
-            "timeout",
-            "description",
-            "run_in_background",
-            "dangerouslyDisableSandbox",
-        ],
-        "Read" => vec!["file_path", "offset", "limit", "pages"],
-        "Write" => vec!["file_path", "content"],
-        "Edit" => vec!["file_path", "old_string", "new_string", "replace_all"],
-        "NotebookEdit" => vec![
-            "notebook_path",
-            "new_source",
-            "cell_id",
-            "cell_type",
-            "edit_mode",
-        ],
-        _ => vec![],
-    }
 }
