@@ -141,10 +141,13 @@ fn crash(
 /// Whether the fault is in the handler's code or in what it prints, whatever the call.
 fn is_wrong_code(hearing: &Hearing<'_>, fault: &Fault, said: &str) -> bool {
     use Reason::{BashSyntax, IgnoredOutput, InvalidOutput, InvalidRewrite, OpensSocket};
-    matches!(
-        fault.reason,
-        BashSyntax | OpensSocket | InvalidOutput | IgnoredOutput | InvalidRewrite
-    ) || is_own_load_error(hearing, said) && !said.contains("No such file")
+    // One that answers well elsewhere has only met a call that is stranger than most.
+    let answers_well = (hearing.heard()).any(|it| it.run.json.is_some() && it.faults().is_empty());
+    match fault.reason {
+        BashSyntax | OpensSocket | IgnoredOutput | InvalidRewrite => true,
+        InvalidOutput => !answers_well,
+        _ => is_own_load_error(hearing, said) && !said.contains("No such file"),
+    }
 }
 
 /// Whether the text tells of a load error in the handler, and not in something that it checks.
@@ -230,5 +233,6 @@ pub fn stops_it_all(hearing: &Hearing<'_>, finding: &Finding) -> bool {
             )
         }) || signs::load_error(&signs::said(heard.run)).is_some()
     });
-    finding.fails && finding.kind == Check::HookFault.name() && cannot_load
+    let is_deaf = finding.reason == Some(Reason::OpensSocket);
+    finding.fails && finding.kind == Check::HookFault.name() && (cannot_load || is_deaf)
 }

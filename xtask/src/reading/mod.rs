@@ -22,7 +22,7 @@ pub fn mistakes(sources: &[Source], offer: &Offer) -> Vec<Mistake> {
     let reads = fields::Reads::of(sources);
     let mut found = fields::mistakes(&reads, offer);
     found.extend(variables::mistakes(sources, &reads, offer));
-    found.extend(plumbing::mistakes(sources));
+    found.extend(plumbing::mistakes(sources, offer));
     found.extend(tools::mistakes(sources, &reads, offer));
     found.dedup();
     found

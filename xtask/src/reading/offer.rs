@@ -24,6 +24,8 @@ pub struct Offer {
     /// The fields that name the event and the tool.
     pub event_field: &'static str,
     pub tool_field: &'static str,
+    /// The host's title, if it connects stdin to a socket.
+    pub socket_host: Option<&'static str>,
     /// The tools that the handler is never started for.
     pub unselected: Vec<&'static str>,
 }

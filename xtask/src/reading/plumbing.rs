@@ -4,23 +4,38 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::source::pattern;
-
 use super::jq::{self, Input};
-use super::{Kind, Mistake, Source, scan};
+use super::source::pattern;
+use super::{Kind, Mistake, Offer, Source, scan};
 use crate::shell::{Command, RedirectKind};
 
 /// The first argument, in Python or JavaScript.
 static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"sys\.argv\[1\]|process\.argv\[2\]"));
 
-pub fn mistakes(sources: &[Source]) -> Vec<Mistake> {
+/// Stdin, opened by its path.
+static DEVICE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?:\bcat\s+|<\s*|(?:readFileSync|open)\(\s*["'])/dev/stdin"#));
+/// Stdin, read as it is.
+static STREAM: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\bcat\s*(?:\)|2>)|readFileSync\(\s*0|(?:process|sys)\.stdin"));
+
+pub fn mistakes(sources: &[Source], offer: &Offer) -> Vec<Mistake> {
     let own = sources.iter().take(2);
     let mut found: Vec<Mistake> = own
         .flat_map(|it| [second_read(it), heredoc(it)])
         .flatten()
         .collect();
     found.extend(argument(sources));
+    found.extend(offer.socket_host.and_then(|host| device(sources, host)));
     found
+}
+
+/// A script whose only way to the payload is a path that cannot be opened.
+fn device(sources: &[Source], host: &str) -> Option<Mistake> {
+    let source = sources.iter().find(|it| DEVICE.is_match(&it.code))?;
+    let cause = format!("opens /dev/stdin, which fails because {host} connects it to a socket");
+    let fix = "read stdin itself: `input=$(cat)`";
+    (!STREAM.is_match(&source.code)).then(|| source.mistake("/dev/stdin", Kind::Input, cause, fix))
 }
 
 /// Whether the source may read the handler's stdin.

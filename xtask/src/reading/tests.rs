@@ -29,6 +29,7 @@ fn offer() -> Offer {
         }],
         event_field: "event",
         tool_field: "tool",
+        socket_host: Some("the host"),
         unselected: vec!["Open"],
     }
 }
@@ -95,6 +96,7 @@ fn causes(name: &str, text: &str) -> String {
     "heredoc"
 )]
 #[case("a.sh", "line=\"$1\"", "no arguments")]
+#[case("a.js", "try { fs.readFileSync('/dev/stdin') } catch {}", "socket")]
 #[case("a.py", "line = sys.argv[1]", "no arguments")]
 #[case(
     "a.sh",

@@ -74,6 +74,7 @@ pub fn offer(event: &str, matcher: &dyn Matcher) -> Option<Offer> {
         imagined: IMAGINED,
         event_field: "hook_event_name",
         tool_field: "tool_name",
+        socket_host: Some("Claude Code"),
         ..Offer::default()
     };
     let own: Value = serde_json::from_str(event.payload).unwrap_or_default();
