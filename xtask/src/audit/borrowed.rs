@@ -40,6 +40,10 @@ pub struct Lapses {
 pub fn lapses(refusals: &[Refusal], lender: &dyn Host, replay: &Replay) -> Result<Lapses> {
     let plain = Scenario::ad_hoc("audit", WorldSpec::default(), Vec::new());
     let handlers = replay.inspect(&plain, &|loaded, _| loaded.wiring.handlers)?;
+    // A plugin has to be installed there first, so its guards are not borrowed.
+    let read = replay.host.files().definitions;
+    let mut refusals = refusals.to_vec();
+    refusals.retain(|it| read.contains(&it.origin.file.as_str()));
     let scenarios: Vec<Scenario> = refusals.iter().map(|it| it.among(&handlers)).collect();
     let outcomes = replay.run(&scenarios.iter().collect::<Vec<_>>(), &|| {})?;
     let (mut off, mut launches) = (IndexMap::new(), 0);

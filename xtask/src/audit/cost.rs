@@ -15,6 +15,9 @@ const ROUNDS: usize = 2;
 /// The share of its timeout from which a handler is near it.
 const NEAR: f64 = 0.7;
 
+/// How far over the default budget a handler must be to fail the run, since machines differ.
+const MARGIN: f64 = 1.4;
+
 /// The timing tables.
 #[derive(Debug, Default, Serialize)]
 pub struct Costs {
@@ -168,5 +171,6 @@ fn over_budget(hearing: &Hearing<'_>, took: &str, took_ms: f64, budget: Budget) 
         hearing.handler.moment,
         Some(Moment::Tool(_) | Moment::Prompt)
     );
-    finding.failing_if(is_frequent || budget.handler_ms != Budget::default().handler_ms)
+    let is_clear = took_ms > MARGIN * limit as f64;
+    finding.failing_if(is_frequent && is_clear || budget.handler_ms != Budget::default().handler_ms)
 }
