@@ -108,7 +108,7 @@ fn page(fields: &str) -> String {
     "agent-can-write",
     "agents/a.md",
     "name: reviewer\ndescription: Looks.\ntools: Bash(git diff *)",
-    "name: reviewer\ndescription: Looks.\ntools: Bash\nhooks: {PreToolUse: [{hooks: [{type: command, command: exit 2}]}]}"
+    "name: reviewer\ndescription: Looks.\ntools: Bash\nhooks: {PreToolUse: [{hooks: [{type: command, command: 'echo read only >&2; exit 2'}]}]}"
 )]
 #[case(
     "no-description",
