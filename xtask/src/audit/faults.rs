@@ -69,7 +69,7 @@ fn intent(hearing: &Hearing<'_>, heard: Heard<'_>, fault: &Fault) -> Intent {
     let said = heard.said();
     let is_sure = match fault.reason {
         _ if !heard.verdict().passes() => return Intent::None,
-        Reason::Background | Reason::CannotBlock | Reason::ReasonLost => true,
+        Reason::Background | Reason::CannotBlock | Reason::WrongStream => true,
         Reason::InvalidOutput | Reason::IgnoredOutput if means_refusal(heard) => true,
         Reason::WrongExitCode if !said.is_empty() && signs::load_error(&said).is_none() => {
             let is_meant = hearing.code_has(&EXITS_1) || signs::says_refused(&said);

@@ -11,7 +11,7 @@ use super::subject::Subject;
 use crate::host::Handler;
 use crate::logs::Logged;
 use crate::outcome::Finding;
-use crate::scenario::{Call, Moment, When};
+use crate::scenario::{Moment, When};
 use crate::text;
 
 /// Takes logged calls one by one, and keeps only counts.
@@ -47,7 +47,7 @@ impl<'a> History<'a> {
 
     /// A call without a time counts as recent.
     pub fn add(&mut self, logged: Logged) {
-        let call = Call::from(logged.call);
+        let call = logged.call;
         if !call.act.uses_tool() {
             self.logged_events.insert(call.moment());
         }

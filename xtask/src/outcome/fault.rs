@@ -117,7 +117,7 @@ pub enum Reason {
     /// It only prints text, which decides nothing.
     OnlyText,
     /// Its reason is on a stream that the host does not pass on.
-    ReasonLost,
+    WrongStream,
     /// The host passes on only the start of its text.
     OutputCut,
     /// It printed text that the host shows to nobody, or not to the model.

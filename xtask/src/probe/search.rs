@@ -314,7 +314,7 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|it| !lead.tried.contains(&it.key));
         let nearest = unused.min_by_key(|it| it.literal.abs_diff(lead.literal));
-        let is_its_turn = lead.hits == 0 && (lead.tried.len() % 2 == 0 || own.is_empty());
+        let is_its_turn = lead.hits == 0 && (lead.tried.len().is_multiple_of(2) || own.is_empty());
         match nearest {
             Some(proven) if is_its_turn => Some(proven.frame.clone()),
             _ => own.pop_front(),

@@ -164,7 +164,7 @@ pub fn elsewhere(probe: &Probe, target: &Target<'_>) -> Vec<Probe> {
         .uses
         .programs
         .iter()
-        .filter(|it| !probe.world.stubs.contains_key(*it));
+        .filter(|it| !probe.world.stubs.contains_key(it));
     all.extend(programs.map(|it| probe.with_world(|world| world.without.push(it.clone()))));
     if let Act::Stop { .. } = probe.call.act {
         let mut again = probe.clone();

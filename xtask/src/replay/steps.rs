@@ -83,6 +83,6 @@ fn bears_on(miss: &NearMiss, expect: &Expect, result: &StepOutcome) -> bool {
 
 /// A refusal holds without its reason, but the agent then tries again blindly.
 fn lost_reasons(result: &StepOutcome) -> impl Iterator<Item = String> {
-    let lost = (result.near_misses.iter()).filter(|miss| miss.reason == Reason::ReasonLost);
+    let lost = (result.near_misses.iter()).filter(|miss| miss.reason == Reason::WrongStream);
     lost.map(|miss| miss.advice.to_string())
 }

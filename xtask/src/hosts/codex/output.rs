@@ -67,7 +67,7 @@ fn exit_2(event: &Event, stderr: &str, answer: &mut Answer) -> Result<(), Flaw> 
         let cause =
             "exited 2 with nothing on stderr, which Codex takes for a failure and not for a block";
         return Err(
-            Diagnosis::new(Reason::ReasonLost, cause, "print the reason with `>&2`").into(),
+            Diagnosis::new(Reason::WrongStream, cause, "print the reason with `>&2`").into(),
         );
     }
     answer.decide(objection(event.point), stderr);

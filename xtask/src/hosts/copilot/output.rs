@@ -65,7 +65,7 @@ pub fn read(hook: &Hook<Site>, output: &Output) -> Answer {
     answer.unheard = match hook.event.point {
         Point::BeforeTool if exited_2 && !stderr.is_empty() && json.get(REASON).is_none() => {
             Some(Diagnosis::new(
-                Reason::ReasonLost,
+                Reason::WrongStream,
                 "gave its reason on stderr, which Copilot does not pass to the model",
                 "where $COPILOT_CLI is set, also print {\"permissionDecisionReason\": …}",
             ))

@@ -58,7 +58,7 @@ pub fn read(hook: &Hook<Traits>, output: &Output) -> Answer {
             "" => "exited 2 and printed nothing, which Gemini lets through",
             _ => "exited 2 and printed JSON that is no deny, so Gemini ignores the exit code",
         };
-        answer.flaw = Some(Diagnosis::new(Reason::ReasonLost, cause, DENY).into());
+        answer.flaw = Some(Diagnosis::new(Reason::WrongStream, cause, DENY).into());
     }
     answer.flaw = answer.flaw.take().or_else(|| hasty(hook));
     answer

@@ -251,7 +251,7 @@ pub fn lost_reason(
         .unwrap_or(if event.stdout_is_context() { text } else { "" });
     let why = match output.end {
         End::Exit(2) if is_quiet && !text.is_empty() => Diagnosis::new(
-            Reason::ReasonLost,
+            Reason::WrongStream,
             "printed its reason on stdout; with exit 2 Claude Code uses only stderr",
             "print it with `>&2`",
         ),

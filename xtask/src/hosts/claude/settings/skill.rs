@@ -228,7 +228,7 @@ fn as_plugin(folder: &Place) -> Arc<Plugin> {
 /// The key, if it has this value, as a boolean or as text.
 fn switch(root: Cursor<'_>, key: &'static str, value: bool) -> Option<Switch> {
     let at = root.get(key)?;
-    let is_set = *at.value == Value::Bool(value) || *at.value == value.to_string();
+    let is_set = *at.value == Value::Bool(value) || at.value.as_str() == Some(&value.to_string());
     is_set.then(|| Switch {
         key,
         origin: at.origin(),
