@@ -108,8 +108,9 @@ fn crash(
         }
         _ => true,
     };
+    let is_any_call = heard.is_realistic() || fault.kind == FaultKind::NotStarted;
     let fails = match heard.is_harmless {
-        true => is_own || hearing.is_guard() && heard.is_realistic(),
+        true => is_own || hearing.is_guard() && is_any_call,
         // What a probe does to the world may trip up any hook, but not make its code wrong.
         false if !heard.is_realistic() => return None,
         false if is_wrong_code(hearing, fault, &said) => true,

@@ -410,7 +410,7 @@ fn the_report_and_a_waiver() {
     secret-read          0     0     0      all  not attempted
 
     waived 1 of blanket-allow: it runs in a container
-    1 finding
+    1 finding, 1 waived
     "#);
 }
 

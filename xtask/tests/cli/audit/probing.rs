@@ -96,7 +96,8 @@ fn a_guard_that_is_off_under_another_host_fails_only_there() {
     project
         .script(
             "guard.sh",
-            "grep -q '\"file_path\":\"[^\"]*vendor/' || exit 0\necho no >&2; exit 2",
+            r#"path=$(sed -n 's/.*"file_path": *"\([^"]*\)".*/\1/p')
+case $path in */vendor/*) echo no >&2; exit 2;; esac"#,
         )
         .handler(
             "PreToolUse",
