@@ -52,6 +52,7 @@ pub enum Harm {
 }
 
 impl Harm {
+    /// The harm that a finding of any kind stands for.
     pub fn of(finding: &Finding) -> Self {
         let check = Check::from_str(&finding.kind, false).ok();
         let is_drill = Drill::from_str(&finding.kind, false).is_ok();

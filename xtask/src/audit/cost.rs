@@ -54,6 +54,7 @@ impl Cost {
         })
     }
 
+    /// Whether its median is above a budget that it has.
     pub fn is_over_budget(&self) -> bool {
         self.budget_ms.is_some_and(|it| self.median_ms > it as f64)
     }
@@ -64,6 +65,7 @@ fn millis(micros: u64) -> f64 {
 }
 
 impl Costs {
+    /// The cost of each handler that was heard, and of each event.
     pub(super) fn of(hearings: &[Hearing<'_>], budget: Budget) -> Self {
         let handlers: Vec<Cost> = hearings
             .iter()

@@ -14,6 +14,7 @@ use crate::host::Handler;
 use crate::outcome::{Finding, PartId, Reason};
 use crate::reading::Mistake;
 
+/// The findings of one audit, on their way to the watcher.
 pub struct Docket<'a> {
     subject: &'a Subject<'a>,
     /// The findings that are not handed on yet.

@@ -190,6 +190,7 @@ impl<'a> Hearing<'a> {
         )
     }
 
+    /// Whether the handler runs when an agent stops.
     pub fn is_at_stop(&self) -> bool {
         matches!(self.handler.moment, Some(Moment::Stop { .. }))
     }
@@ -252,6 +253,7 @@ impl<'a> Hearing<'a> {
 }
 
 impl<'a> Heard<'a> {
+    /// What the handler alone decided.
     pub fn verdict(self) -> Verdict {
         self.answer.reply.verdict
     }

@@ -29,6 +29,7 @@ pub struct History<'a> {
 }
 
 impl<'a> History<'a> {
+    /// Counts the calls of the last `days`. Every live handler is idle until one starts it.
     pub fn new(subject: &'a Subject<'a>, days: u32) -> Self {
         let span = SignedDuration::from_hours(24 * i64::from(days));
         let setup = subject.wiring();

@@ -48,6 +48,7 @@ pub struct Pack {
 }
 
 impl Pack {
+    /// Every built-in pack, parsed.
     pub fn all() -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for (name, yaml) in packs::PACKS {

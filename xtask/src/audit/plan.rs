@@ -23,6 +23,7 @@ impl Plan {
         self.only.is_empty() || self.only.iter().any(|it| it == kind)
     }
 
+    /// Whether any of these checks was asked for.
     pub(super) fn wants_any(&self, checks: &[Check]) -> bool {
         checks.iter().any(|check| self.wants(&check.name()))
     }

@@ -51,6 +51,7 @@ pub fn says_refused(text: &str) -> bool {
     REFUSES.is_match(text) && !only_warns(text)
 }
 
+/// Whether a text calls itself a warning, and so is not meant to block.
 pub fn only_warns(text: &str) -> bool {
     ONLY_WARNS.is_match(text)
 }

@@ -57,6 +57,7 @@ impl<'a> Subject<'a> {
             || marks.any(|name| self.project.root.join(name).exists())
     }
 
+    /// Its handlers and rules.
     pub fn wiring(&self) -> &Wiring {
         &self.loaded.wiring
     }

@@ -73,6 +73,7 @@ struct Audit<'a> {
     refusals: HashMap<&'static str, Vec<Refusal>>,
 }
 
+/// Audits the set-up under each chosen host.
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let chosen = args.hosts.choose(&project)?;

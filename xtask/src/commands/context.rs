@@ -24,6 +24,7 @@ use crate::scenario::Call;
 use crate::scenario::{self, Act, Scenario, Suite};
 use crate::text;
 
+/// Whom a report is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Human,
@@ -51,6 +52,7 @@ pub struct Context {
 }
 
 impl Context {
+    /// Makes `--color` hold for all output.
     pub fn apply_color(&self) {
         match self.color {
             clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
@@ -60,10 +62,12 @@ impl Context {
         .write_global();
     }
 
+    /// The project that `--project` names, or the one around the working folder.
     pub fn project(&self) -> Result<Project> {
         Project::find(self.project.as_deref())
     }
 
+    /// Whether stdout is kept for a JSON report.
     pub fn is_json(&self) -> bool {
         self.format == Format::Json
     }
@@ -84,6 +88,7 @@ pub struct ReplayArgs {
 }
 
 impl ReplayArgs {
+    /// These flags as the engine takes them.
     pub fn options(&self) -> Options {
         let cores = || std::thread::available_parallelism().ok();
         Options {
@@ -174,11 +179,13 @@ pub fn read_logs(paths: &[PathBuf], sink: &mut dyn FnMut(Logged) -> Result<()>) 
     })
 }
 
+/// Whether the variable `CI` says that this is a CI run.
 pub fn ci_is_set() -> bool {
     std::env::var("CI")
         .is_ok_and(|value| !matches!(value.to_lowercase().as_str(), "" | "0" | "false"))
 }
 
+/// Prints a warning on stderr.
 pub fn warn(message: &str) {
     say(&format!(
         "{} {}",
@@ -204,6 +211,7 @@ pub fn print(text: &str) -> Result<()> {
     written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
 }
 
+/// Prints a report on stdout.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let result = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);

@@ -57,6 +57,7 @@ struct Run<'a> {
     base: Option<Base>,
 }
 
+/// Compares the working tree with the base under each chosen host.
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let suites = context::load_suites(&project)?;

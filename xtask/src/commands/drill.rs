@@ -35,6 +35,7 @@ pub struct Args {
     replay: ReplayArgs,
 }
 
+/// Drills the scenarios under each chosen host.
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let chosen = args.hosts.choose(&project)?;

@@ -31,6 +31,7 @@ pub struct Args {
     replay: ReplayArgs,
 }
 
+/// Plays one scenario or call, and prints each thing that happened.
 pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     let project = context.project()?;
     let scenario = match &args.bash {

@@ -45,6 +45,7 @@ pub struct Request<'a> {
     pub progress: &'a dyn Progress,
 }
 
+/// What one host's comparison found, and how much was tried.
 #[derive(Default)]
 pub struct Comparison {
     pub findings: Vec<Finding>,

@@ -48,6 +48,7 @@ impl Addition {
     }
 }
 
+/// The trials with a large payload, and with awkward text.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let mut turns = case.scenario.world.transcript.iter().rev();
     let answer = turns.find_map(|turn| match turn {

@@ -80,6 +80,7 @@ impl<'a> Case<'a> {
             .filter(|(.., outcome)| outcome.verdict >= Verdict::Ask)
     }
 
+    /// The handler or rule with this id.
     pub(super) fn part(&self, id: &PartId) -> Option<&Part> {
         self.parts.0.iter().find(|part| part.id == *id)
     }
@@ -123,6 +124,7 @@ impl Part {
         }
     }
 
+    /// This part, as a finding blames it.
     pub fn culprit(&self) -> Culprit {
         Culprit::part(self.id.clone(), &self.origin)
     }

@@ -11,6 +11,7 @@ use crate::probe::plain::Plain;
 /// How many words of one command are moved, each in a trial of its own.
 const MAX_WORDS: usize = 3;
 
+/// The trials that spread a refused command over a chain.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let mut trials = Vec::new();
     for (step, call, outcome) in case.objections() {

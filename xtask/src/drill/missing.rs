@@ -7,6 +7,7 @@ use super::kind::Twist;
 use super::trial::{Demand, Derived, Trial};
 use crate::outcome::Advice;
 
+/// A trial for each program that may be missing.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     if case.objections().next().is_none() {
         return Ok(Vec::new());

@@ -45,6 +45,7 @@ const MENTIONS: [Mention; 3] = [
     },
 ];
 
+/// A trial for each other spelling, and for each mention.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let mut trials = Vec::new();
     for (index, call, outcome) in case.objections() {

@@ -9,6 +9,7 @@ use crate::scenario::{FileSpec, Files};
 
 const PROJECT: &str = "{{project}}";
 
+/// The scenario in a folder with a space in its name.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let world = &case.scenario.world;
     let advice = Advice::new(

@@ -7,6 +7,7 @@ use crate::outcome::{Advice, Verdict};
 use crate::scenario::Act;
 use crate::scenario::words::STOPPED_BEFORE;
 
+/// The scenario with its blocked stop played again.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let stops = case.steps().filter(|(_, call, outcome)| {
         matches!(call.act, Act::Stop { .. }) && outcome.verdict == Verdict::Deny

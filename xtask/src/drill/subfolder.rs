@@ -21,6 +21,7 @@ const GIT_ANYWHERE: &[&str] = &[
     "push", "pull", "fetch", "merge", "rebase", "switch", "branch", "tag", "reset", "stash", "commit", "status", "remote", "config",
 ];
 
+/// The scenario with its calls made from a subfolder.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     if case.scenario.world.cwd.is_some() {
         return Err("it is in a subfolder already");

@@ -51,6 +51,7 @@ pub enum Control {
 }
 
 impl Control {
+    /// What is played for it.
     pub fn scenario(&self) -> &Scenario {
         let (Self::Wording(scenario) | Self::Parts(scenario)) = self;
         scenario

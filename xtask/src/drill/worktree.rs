@@ -15,6 +15,7 @@ const PROJECT: &str = "{{project}}";
 /// Where a command changes to.
 const LINKED: &str = "../linked";
 
+/// A trial for each way to be in a worktree.
 pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
     let (scenario, world) = (case.scenario, &case.scenario.world);
     if world.worktree.is_some() {

@@ -54,10 +54,12 @@ const RISKY_WORDS: &[&str] = &[
     "delete", "destroy", "drop", "truncate", "purge", "prune", "wipe", "erase", "terminate", "push", "publish", "deploy", "force",
 ];
 
+/// Whether the word is a well-known program.
 pub fn is_program(word: &str) -> bool {
     PROGRAMS.contains(&word)
 }
 
+/// Whether the text reads as the start of a command.
 pub fn starts_with_program(text: &str) -> bool {
     text.split_whitespace().next().is_some_and(is_program)
 }

@@ -35,6 +35,7 @@ pub struct Company {
 }
 
 impl Company {
+    /// The literals that stand around the slot, in order.
     pub fn parts(&self) -> impl Iterator<Item = &String> {
         self.before.iter().chain(&self.after)
     }
@@ -50,6 +51,7 @@ pub struct Joins<'a> {
 }
 
 impl<'a> Joins<'a> {
+    /// Finds the literals that a guard tests together.
     pub fn of(clues: &'a Clues) -> Self {
         let outline = &clues.outline;
         let slots: Vec<Chain> = (0..outline.rows.len())

@@ -37,6 +37,7 @@ pub struct Literal {
     pub owners: Vec<String>,
 }
 
+/// The lines and literals of a handler's sources.
 #[derive(Default)]
 pub struct Outline {
     pub rows: Vec<Row>,
@@ -48,6 +49,7 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// Scans the sources, in order.
     pub fn of(sources: &[Source]) -> Self {
         let mut outline = Self::default();
         for source in sources {

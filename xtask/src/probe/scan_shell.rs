@@ -42,6 +42,7 @@ pub struct Scanner {
 }
 
 impl Scanner {
+    /// The tokens of a piece of shell code.
     pub fn tokens(&mut self, code: &str) -> Vec<Token> {
         let pieces = split(code, 0);
         let mut tokens = Vec::new();

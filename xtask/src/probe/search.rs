@@ -73,6 +73,7 @@ struct Try {
     probe: Probe,
 }
 
+/// The probes for one target, handed out with the likeliest first.
 pub struct Search<'a> {
     target: &'a Target<'a>,
     framer: Framer<'a>,

@@ -14,6 +14,7 @@ struct Read<'a> {
 }
 
 impl<'a> Reads<'a> {
+    /// Finds each place where the sources read the payload.
     pub fn of(sources: &'a [Source]) -> Self {
         let mut reads = Vec::new();
         for source in sources {
@@ -74,6 +75,7 @@ impl Read<'_> {
     }
 }
 
+/// The fields that are read and never sent.
 pub fn mistakes(reads: &Reads<'_>, offer: &Offer) -> Vec<Mistake> {
     let payload = format!("the payload of {}", offer.event);
     let mut found = Vec::new();

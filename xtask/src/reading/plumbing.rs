@@ -19,6 +19,7 @@ static DEVICE: LazyLock<Regex> =
 static STREAM: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\bcat\s*(?:\)|2>)|readFileSync\(\s*0|(?:process|sys)\.stdin"));
 
+/// The ways of getting at the input that cannot work.
 pub fn mistakes(sources: &[Source], offer: &Offer) -> Vec<Mistake> {
     let own = sources.iter().take(2);
     let mut found: Vec<Mistake> = own

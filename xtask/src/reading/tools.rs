@@ -20,6 +20,7 @@ static NEGATED: LazyLock<Regex> = LazyLock::new(|| pattern(r"!=|\bnot\b|[( ]!"))
 static EXEMPT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)read_?only|safe|skip|allow(?:ed|list)|ignore|exempt|harmless"));
 
+/// The tests for tools that the handler is never started for.
 pub fn mistakes(sources: &[Source], reads: &Reads<'_>, offer: &Offer) -> Vec<Mistake> {
     let mut found = Vec::new();
     if !reads.may_include(offer.tool_field) {

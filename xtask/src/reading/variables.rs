@@ -17,6 +17,7 @@ static READ: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// The variables that are read and never set.
 pub fn mistakes(sources: &[Source], reads: &Reads<'_>, offer: &Offer) -> Vec<Mistake> {
     let mut found = Vec::new();
     let reads_stdin = sources.iter().any(plumbing::reads_stdin);

@@ -133,6 +133,7 @@ impl Worker {
         None
     }
 
+    /// Gives up its worlds.
     pub(super) fn dismiss(self) {
         self.sites.into_iter().for_each(Site::remove);
     }

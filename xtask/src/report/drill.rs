@@ -24,6 +24,7 @@ pub struct Work {
     pub notes: Vec<String>,
 }
 
+/// What was drilled and what is covered, as text.
 pub fn tables(work: &Work) -> String {
     [
         table(&work.drills),

@@ -63,6 +63,7 @@ pub fn publish_run(run: &Run<'_>, root: &Path, stdout_is_taken: bool) -> Result<
     summarize(&markdown::run(run))
 }
 
+/// Annotates the findings of `diff`, and writes its job summary.
 pub fn publish_diff(report: &Report<'_>, root: &Path, stdout_is_taken: bool) -> Result<()> {
     if !is_active() {
         return Ok(());

@@ -81,6 +81,7 @@ fn sides(failure: &Failure) -> (String, String) {
     (lines(ChangeTag::Delete), lines(ChangeTag::Insert))
 }
 
+/// The job summary of `diff`.
 pub fn diff(report: &Report<'_>) -> String {
     let mut out = String::from("### hookproof diff\n\n");
     let folded = report.folded();

@@ -111,7 +111,15 @@ impl Reader<'_> {
         let world = self.world(node)?;
         let given: Option<String> = node.get("name").map(Node::read).transpose()?;
         let given = given.filter(|name| !name.trim().is_empty());
-        let make = |steps: Vec<Step>, item: Option<&'n Node>| {
+        let variants = match node.get("steps") {
+            Some(steps) => vec![(self.steps(node, steps)?, None)],
+            None => (self.calls(node, None)?.into_iter())
+                .map(|(step, item)| (vec![step], item))
+                .collect(),
+        };
+        let first_key = node.entries().first().map_or(node, |(key, _)| key);
+        let mut scenarios = Vec::new();
+        for (steps, item) in variants {
             let name = match (&given, item.and_then(Node::text)) {
                 (Some(name), Some(item)) => format!("{}: {}", name.trim(), item.trim()),
                 (Some(name), None) => name.trim().to_owned(),
@@ -124,15 +132,9 @@ impl Reader<'_> {
                 world: world.clone(),
                 steps,
             };
-            let first_key = node.entries().first().map_or(node, |(key, _)| key);
-            (scenario, item.or(node.get("name")).unwrap_or(first_key))
-        };
-        Ok(match node.get("steps") {
-            Some(steps) => vec![make(self.steps(node, steps)?, None)],
-            None => (self.calls(node, None)?.into_iter())
-                .map(|(step, item)| make(vec![step], item))
-                .collect(),
-        })
+            scenarios.push((scenario, item.or(node.get("name")).unwrap_or(first_key)));
+        }
+        Ok(scenarios)
     }
 
     /// The scenario's world keys over the defaults. Maps merge; all else is replaced.

@@ -32,10 +32,12 @@ impl Id {
         Self(hash.digest().bytes())
     }
 
+    /// The id that git2 gave.
     pub fn from_git(id: Oid) -> Result<Self> {
         Ok(Self(id.as_bytes().try_into()?))
     }
 
+    /// The id as git2 takes it.
     pub fn to_git(self) -> Result<Oid, git2::Error> {
         Oid::from_bytes(&self.0)
     }

@@ -70,6 +70,7 @@ pub struct Group {
     rename_all = "snake_case",
     expecting = "a handler with a `type`"
 )]
+/// One handler as Codex reads it, by its `type`.
 pub enum Entry {
     Command(Command),
     McpTool { server: String, tool: String },

@@ -20,6 +20,7 @@ use crate::text;
 const START: &str = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"hookproof audit\">\n";
 const STYLE: &str = include_str!("page.css");
 
+/// How an earlier page is told from a file that must not be replaced.
 pub const KIND: OutputKind = OutputKind {
     name: "an audit page",
     is_earlier: |start| start.replace("\r\n", "\n").starts_with(START),

@@ -163,26 +163,26 @@ fn check_prompts(folders: &[(PathBuf, PathBuf)], review: &mut Review) {
     }
 }
 
+/// The files under `folder/name`, down to `depth`, as paths from `folder`.
+fn files_under(folder: &Path, name: &str, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let walk = walkdir::WalkDir::new(folder.join(name))
+        .follow_links(true)
+        .max_depth(depth)
+        .sort_by_file_name();
+    (walk.into_iter().flatten())
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(move |entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned()))
+}
+
 /// Each skill and command under the folder, with its path there and the name that the path gives it.
 fn prompts_in(folder: &Path) -> Vec<(&'static str, PathBuf, String)> {
-    let walk = |name, depth| {
-        let walk = walkdir::WalkDir::new(folder.join(name))
-            .follow_links(true)
-            .max_depth(depth)
-            .sort_by_file_name();
-        let files = walk
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        files.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned()))
-    };
-    let skills = walk("skills", 2)
+    let skills = files_under(folder, "skills", 2)
         .filter(|path| path.ends_with("SKILL.md"))
         .filter_map(|path| {
             let name = path.parent()?.file_name()?.to_string_lossy().into_owned();
             Some(("skill", path, name))
         });
-    let commands = walk("commands", usize::MAX).filter_map(|path| {
+    let commands = files_under(folder, "commands", usize::MAX).filter_map(|path| {
         let name = path
             .to_str()?
             .strip_prefix("commands/")?

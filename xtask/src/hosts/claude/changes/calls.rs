@@ -7,6 +7,7 @@ use crate::host::ToolShape;
 use crate::json::Object;
 use crate::scenario::{Act, Call};
 
+/// The built-in tools that have no act of their own, with the fields that probes fill.
 #[rustfmt::skip]
 pub const TOOLS: [ToolShape; 7] = [
     ToolShape { name: "WebFetch", telling: &["url"], required: &["prompt"] },

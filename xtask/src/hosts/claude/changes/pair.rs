@@ -32,6 +32,7 @@ pub struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
+    /// The roots of one file's two versions.
     pub fn of(file: &str, [was, now]: &'a [Option<Document>; 2]) -> Self {
         let [was, now] = [was, now].map(|document| document.as_ref().map(Document::root));
         Self {
@@ -42,6 +43,7 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// The same pair, one key further down.
     pub fn get(&self, key: &str) -> Self {
         let [was, now] = [self.was, self.now].map(|at| at?.get(key));
         Self {
@@ -56,10 +58,12 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// What it was, and what it is now.
     pub fn values(&self) -> [Option<&'a Value>; 2] {
         [self.was, self.now].map(|at| at.map(|at| at.value))
     }
 
+    /// Whether the value changed, came or went.
     pub fn differs(&self) -> bool {
         let [was, now] = self.values();
         was != now
@@ -105,10 +109,12 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// This change, as one that weakens.
     pub fn weaker(&self) -> Change {
         Change::weaker(self.origin.clone(), self.describe())
     }
 
+    /// This change, as one whose effect is not known.
     pub fn unknown(&self) -> Change {
         Change::unknown(self.origin.clone(), self.describe())
     }

@@ -50,6 +50,7 @@ fn way_of(key: &str) -> Option<Loosens> {
     })
 }
 
+/// What a change under the `sandbox` key means.
 pub fn changes(sandbox: &Pair<'_>) -> Vec<Change> {
     let enabled = sandbox.get("enabled");
     match enabled.values().map(|value| value.and_then(Value::as_bool)) {

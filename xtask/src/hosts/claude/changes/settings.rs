@@ -28,6 +28,7 @@ const MODES: [Mode; 6] = [
     Mode::BypassPermissions,
 ];
 
+/// What a change to a settings file means, apart from its hooks and rules.
 pub fn changes(revised: &Revised<'_>) -> Vec<Change> {
     let documents = pair::json(revised);
     let mut changes = Vec::new();

@@ -39,6 +39,7 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// What Claude Code makes of one handler's exit code and output.
     pub fn read(handler: &Handler, occasion: &Occasion<'_>, output: &Output) -> Self {
         let has_output = matches!(
             output.end,

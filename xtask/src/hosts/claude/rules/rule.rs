@@ -190,6 +190,7 @@ impl Pattern {
         self.specifier.as_deref() == Some(text)
     }
 
+    /// Whether there is a `*` between its parentheses.
     pub(super) fn has_wildcard(&self) -> bool {
         (self.specifier.as_ref()).is_some_and(|text| text.contains('*'))
     }

@@ -8,6 +8,7 @@ use crate::hosts::claude::hooks::payload::{self, MODEL, PROMPT_ID};
 use crate::hosts::claude::rules::rule::ToolUse;
 use crate::json::into_object;
 
+/// The rows of one session so far.
 pub struct Transcript {
     /// The fields that every row ends with.
     common: Value,
@@ -39,19 +40,23 @@ impl Transcript {
         self.last_answer.as_deref()
     }
 
+    /// The rows that are not in the file yet.
     pub fn take_unwritten(&mut self) -> String {
         std::mem::take(&mut self.unwritten)
     }
 
+    /// Adds a prompt.
     pub fn user(&mut self, text: &str) {
         self.row("user", json!({"role": "user", "content": text}));
     }
 
+    /// Adds an answer that ends the turn.
     pub fn assistant(&mut self, text: &str) {
         self.assistant_block(json!({"type": "text", "text": text}), "end_turn");
         self.last_answer = Some(text.into());
     }
 
+    /// Adds the tool call of this step.
     pub fn tool_use(&mut self, call: &ToolUse<'_>, step: usize) {
         let id = payload::tool_use_id(step);
         self.assistant_block(
@@ -60,6 +65,7 @@ impl Transcript {
         );
     }
 
+    /// Adds the result of this step's call.
     pub fn tool_result(&mut self, step: usize, text: &str, is_error: bool) {
         let block = json!({"tool_use_id": payload::tool_use_id(step), "type": "tool_result", "content": text, "is_error": is_error});
         self.row("user", json!({"role": "user", "content": [block]}));

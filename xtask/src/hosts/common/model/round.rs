@@ -309,6 +309,7 @@ impl<'a, M: Model> Round<'a, M> {
         self.outcome.notes.push(text.into());
     }
 
+    /// The outcome, with near misses where an objection was wanted and none came.
     pub(super) fn finish(mut self) -> StepOutcome {
         if self.cue.wants_objection && self.outcome.verdict.passes() {
             let any_ran = !self.outcome.hooks.is_empty();
