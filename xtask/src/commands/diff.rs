@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::context::{self, Context, ReplayArgs};
-use super::exit::Exit;
+use super::exit::{Exit, say};
 use super::hosts::{self, Chosen, HostArgs, Turn};
 use crate::diff::{
     self, Base, Cases, Comparison, Control, History, Kind, Progress, Redacted, Request, Revision,
@@ -276,7 +276,7 @@ impl Progress for Bars {
         self.begin(&what, launches);
         // A job's log shows no bar, and probing may take a minute.
         if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-            eprintln!("{what}, with up to {launches} launches");
+            say(&format!("{what}, with up to {launches} launches"));
         }
     }
 

@@ -20,7 +20,7 @@ pub type Chosen = &'static dyn Host;
 /// The `--host` flag.
 #[derive(clap::Args, Clone)]
 pub struct HostArgs {
-    /// The agent to judge as; repeat it for several [default: `hosts` in hookproof.yaml, else the first]
+    /// The agent to judge as; repeat it for several [default: `hosts` in hookproof.yaml, else the first possible value]
     #[arg(long = "host", value_name = "NAME", value_delimiter = ',', value_parser = PossibleValuesParser::new(names()))]
     given: Vec<String>,
 }

@@ -56,11 +56,11 @@ enum Command {
     Record(record::Args),
     /// A hook that appends its stdin to a log for `record`. Always silent, always exits 0
     Capture(capture::Args),
-    /// Show which verdicts differ between a git revision and the working tree
+    /// Fail if a guard is weaker than at a git revision. Needs no scenarios
     Diff(diff::Args),
     /// Replay the suite in awkward conditions to find where guards fail open
     Drill(drill::Args),
-    /// Check the whole set-up for dead, slow and unguarded parts
+    /// Find the dead, slow and unguarded parts of the set-up. Needs no scenarios
     Audit(audit::Args),
     /// Print the JSON Schema of scenario files or of hookproof.yaml
     Schema(schema::Args),

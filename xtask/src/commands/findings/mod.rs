@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::context::{self, Context};
-use super::exit::Exit;
+use super::exit::{Exit, say};
 use super::hosts::{Chosen, Turn};
 use crate::logs::Redactor;
 use crate::outcome::Finding;
@@ -138,7 +138,7 @@ impl<'a> Findings<'a> {
             self.show(self.waivers.stale(&complete)?)?;
             if let added @ 1.. = self.waivers.save()? {
                 let file = self.waivers.file();
-                anstream::eprintln!("added {} to {file}", text::count(added, "waiver"));
+                say(&format!("added {} to {file}", text::count(added, "waiver")));
             }
         }
         self.complete = Some(complete);

@@ -3,7 +3,7 @@
 //! Each [`Event`] in [`EVENTS`] says what its payload holds, what matchers see, and what a handler's
 //! answer can do. To add an event, add a row.
 
-use super::settings::types::{Fields, Type};
+use crate::hosts::common::types::{Fields, Type};
 
 /// What a handler's objection does: exit 2, or `decision: "block"` where that counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

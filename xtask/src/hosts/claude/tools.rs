@@ -7,8 +7,8 @@ use std::fs;
 use serde_json::Value;
 
 use super::session::state::Session;
-use super::settings::types::{Fields, Type, check_fields};
 use crate::files;
+use crate::hosts::common::types::{Fields, Type, check_fields};
 use crate::json::{Object, text_at};
 use crate::outcome::Advice;
 

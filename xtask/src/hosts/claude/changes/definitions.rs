@@ -4,8 +4,8 @@ use super::calls;
 use super::pair::Pair;
 use super::settings::looser_mode;
 use crate::host::{Change, Revised, Witness};
-use crate::hosts::claude::settings::document::Document;
 use crate::hosts::claude::settings::frontmatter::{frontmatter, tool_list};
+use crate::hosts::common::document::Document;
 use crate::probe::danger;
 use crate::scenario::WorldSpec;
 

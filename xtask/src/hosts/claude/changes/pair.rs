@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::host::{Change, Revised};
-use crate::hosts::claude::settings::document::{Cursor, Document};
+use crate::hosts::common::document::{Cursor, Document};
 use crate::outcome::Origin;
 use crate::text;
 

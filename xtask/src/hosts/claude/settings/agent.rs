@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::document::Cursor;
 use super::frontmatter::{Place, frontmatter, namespace, tool_list};
 use super::hooks::{Hooks, LOSES_HOOKS};
 use super::known::{self, notes};
 use crate::host::{Places, Problem};
 use crate::hosts::claude::rules::rule::names_tool;
+use crate::hosts::common::document::Cursor;
 use crate::outcome::{Mode, Origin};
 
 /// A type of subagent.

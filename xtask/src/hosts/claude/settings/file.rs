@@ -2,13 +2,13 @@
 //!
 //! A wrong type or a bad guarding hook drops the whole of any file but the managed one.
 
-use super::document::{Cursor, Document};
 use super::frontmatter::Place;
 use super::hooks::{Hooks, LOSES_HOOKS};
 use super::known::{notes, settings};
 use crate::host::{Places, Problem, Switch};
 use crate::hosts::claude::events;
 use crate::hosts::claude::rules::rule::{Pattern, Rule};
+use crate::hosts::common::document::{Cursor, Document};
 use crate::outcome::Verdict;
 
 /// What follows from a problem that loses a file of hooks and rules.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::document::{self, Cursor, Document};
 use crate::files;
 use crate::host::Problem;
+use crate::hosts::common::document::{self, Cursor, Document};
 use crate::outcome::Origin;
 use crate::yaml::{self, Node};
 

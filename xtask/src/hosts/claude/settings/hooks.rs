@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use super::document::Cursor;
 use super::handler::{Action, Condition, Handler, Judge, Source};
 use super::known::{handlers, notes};
 use super::matcher::Matcher;
-use super::types::{Fields, check_fields};
 use super::unknown_keys;
 use crate::host::{Places, Problem};
 use crate::hosts::claude::rules::rule::Pattern;
 use crate::hosts::claude::{VERSION, events};
+use crate::hosts::common::document::Cursor;
+use crate::hosts::common::types::{Fields, check_fields};
 use crate::outcome::Note;
 
 /// What follows from a problem that [`Hooks::read`] fails on, where the rest of the file stands.

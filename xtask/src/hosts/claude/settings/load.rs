@@ -12,7 +12,6 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::document::Cursor;
 use super::file::{Scope, SettingsFile};
 use super::frontmatter::Place;
 use super::handler::Source;
@@ -23,6 +22,7 @@ use crate::files;
 use crate::host::{Problem, Scene, Switch};
 use crate::hosts::claude::rules::rule::Ignored;
 use crate::hosts::claude::session::state::Session;
+use crate::hosts::common::document::Cursor;
 use crate::outcome::{Mode, Origin, Verdict};
 
 const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";

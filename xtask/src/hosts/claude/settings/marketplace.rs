@@ -5,11 +5,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{Cursor, Document};
 use super::file::LOSES_FILE;
 use super::file::{Scope, SettingsFile};
 use super::frontmatter::Place;
 use crate::host::Scene;
+use crate::hosts::common::document::{Cursor, Document};
 use crate::world::layout::Plugin;
 
 /// The file by which a folder is known for a plugin.

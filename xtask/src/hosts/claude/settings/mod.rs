@@ -16,5 +16,3 @@ pub mod plugin;
 pub mod setup;
 pub mod skill;
 mod unknown_keys;
-
-pub use crate::hosts::common::{document, types};

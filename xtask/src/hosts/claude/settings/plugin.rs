@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::document::{Cursor, Document};
 use super::file::LOSES_FILE;
 use super::frontmatter::Place;
 use super::hooks::Hooks;
@@ -16,6 +15,7 @@ use super::marketplace::{self, Candidate, MANIFEST};
 use super::{agent, skill};
 use crate::files;
 use crate::host::{Places, Problem};
+use crate::hosts::common::document::{Cursor, Document};
 use crate::outcome::Origin;
 use crate::world::layout::Plugin;
 

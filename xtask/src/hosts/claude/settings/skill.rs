@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::document::{self, Cursor};
 use super::frontmatter::{Place, namespace, tool_list};
 use super::hooks::{Hooks, LOSES_HOOKS};
 use super::known::{self, notes};
 use crate::host::{Places, Problem, Switch};
 use crate::hosts::claude::rules::rule::{Pattern, Rule};
+use crate::hosts::common::document::{self, Cursor};
 use crate::outcome::{Origin, Verdict};
 use crate::world::layout::Plugin;
 

@@ -1,7 +1,7 @@
 //! Keys of a handler that Claude Code passes over, though they look as if they did something.
 
-use super::document::Cursor;
 use crate::host::Problem;
+use crate::hosts::common::document::Cursor;
 use crate::text;
 
 /// Keys that only tell a reader something.

@@ -1,6 +1,6 @@
 //! The keys of a handler, by its `type`, and the events that do not run every type.
 
-use crate::hosts::claude::settings::types::{Fields, Type};
+use crate::hosts::common::types::{Fields, Type};
 
 /// The keys of a group of handlers.
 pub const GROUP: Fields = &[("matcher", Type::Text), ("hooks", Type::List)];

@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::frontmatter::{Keys, REMARKS, Unmodelled};
 use super::{handlers, settings};
 use crate::hosts::claude::rules::rule::Rule;
-use crate::hosts::claude::settings::document::Cursor;
-use crate::hosts::claude::settings::types::Fields;
 use crate::hosts::claude::{VERSION, events, tools};
+use crate::hosts::common::document::Cursor;
+use crate::hosts::common::types::Fields;
 use crate::outcome::{Mode, Note, Origin};
 use crate::text;
 

@@ -2,7 +2,7 @@
 //!
 //! A value of the wrong type drops the whole file. That was measured by giving each key one.
 
-use crate::hosts::claude::settings::types::{Fields, Type};
+use crate::hosts::common::types::{Fields, Type};
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use super::{Loading, as_text};
 use crate::host::Problem;
-use crate::hosts::claude::settings::document::Cursor;
 use crate::hosts::claude::settings::file::{Scope, SettingsFile};
 use crate::hosts::claude::settings::frontmatter::Place;
 use crate::hosts::claude::settings::handler::Source;
 use crate::hosts::claude::settings::known::notes;
 use crate::hosts::claude::settings::marketplace::{self, Candidate, Catalogue};
 use crate::hosts::claude::settings::plugin::{Contents, Loader};
+use crate::hosts::common::document::Cursor;
 use crate::outcome::Note;
 
 impl Loading<'_> {
