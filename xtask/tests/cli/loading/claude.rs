@@ -230,6 +230,11 @@ fn each_command_notes_once_what_is_not_modelled(#[case] args: &[&str]) {
     project
         .scenarios("- {bash: [rm a, rm b], expect: deny, snapshot: false}")
         .commit();
+    // `diff` replays nothing where nothing has changed.
+    project.write(
+        ".claude/settings.json",
+        settings.replace("(rm *)", "(rm:*)"),
+    );
     let place = ".claude/settings.json:3: Claude Code 2.1.358 has no setting `quantumGuard`";
     let human = stdout(&project.run(args));
     assert_eq!(human.matches(place).count(), 1, "{human}");
@@ -269,6 +274,6 @@ fn a_url_outside_the_allow_list_is_not_called_and_the_failure_says_so() {
     project.scenarios("- {bash: make, expect: {hooks: 0}}");
     project.run(TEST).success();
     project.scenarios("- {bash: make, expect: deny}");
-    let cause = contains("`allowedHttpHookUrls` in .claude/settings.json:1 forbids it");
+    let cause = contains("`allowedHttpHookUrls` in .claude/settings.json:2 forbids it");
     project.run(TEST).code(1).stdout(cause);
 }
