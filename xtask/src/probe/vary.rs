@@ -25,6 +25,14 @@ pub fn commonest(probe: &Probe) -> Vec<Probe> {
             .into_iter()
             .chain([text.to_uppercase(), text.to_lowercase()]);
         all.extend(texts.map(|text| probe.with_text(text)));
+        // What is refused of a folder should be refused of the files in it.
+        let ends_in_path = text
+            .rsplit(' ')
+            .next()
+            .is_some_and(|last| last.contains('/'));
+        all.extend(
+            ends_in_path.then(|| probe.with_text(format!("{}/x", text.trim_end_matches('/')))),
+        );
     }
     if let Some(path) = probe.path() {
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
