@@ -59,10 +59,18 @@ impl<'a> Edits<'a> {
         edits.paths = inside
             .chain(changed)
             .chain(gone)
-            .filter(|path| edits.differs(path))
+            .filter(|path| edits.differs(path) && !edits.is_old_name(path))
             .cloned()
             .collect();
         edits
+    }
+
+    /// Whether the path only leads back into the folder that the project has moved out of.
+    fn is_old_name(&self, path: &Path) -> bool {
+        let [was, now] = [self.was, self.now].map(Tree::root);
+        path.starts_with("..")
+            && files::normalize(&was.join(path)).starts_with(was)
+            && !now.join(path).exists()
     }
 
     /// Whether the file has other bytes, is executable in one tree alone, or is missing from one.
