@@ -1,16 +1,17 @@
 //! Whether a change can affect any hook at all. Where it cannot, nothing is replayed. In doubt, it can.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::{edits, settings, worlds};
-use crate::files;
 use crate::host::Host;
 use crate::probe::{Target, Tree, Uses, is_prose, programs};
 use crate::project::{CONFIG_FILES, Project};
 use crate::replay::{Options, Replay};
 use crate::scenario::{Scenario, Suite};
+use crate::{files, process};
 
 /// Whether any of the changed paths may alter a verdict or a scenario. Launches nothing, and runs no
 /// `prepare`.
@@ -52,9 +53,8 @@ pub fn matters(
         for handler in &loaded.wiring.handlers {
             let uses = Target::uses_of(&loaded, &tree, handler);
             let entry = edits::unplaced(project, &handler.origin.file);
-            // Installed packages may lead back to any of the project's files.
-            let has_packages =
-                tree.has_extras() && uses.programs.iter().any(|it| programs::has_packages(it));
+            let mut started = uses.programs.iter().filter(|it| programs::has_packages(it));
+            let has_packages = started.any(|it| tree.has_extras() || may_lead_back(project, it));
             if has_packages && !changed.iter().all(|path| is_prose(path)) {
                 return Ok(true);
             }
@@ -67,6 +67,20 @@ pub fn matters(
         }
     }
     Ok(false)
+}
+
+/// Whether a program on PATH may run the project's own files, as a linked package or an editable
+/// install does.
+fn may_lead_back(project: &Project, program: &str) -> bool {
+    let folders = project.variable("PATH").unwrap_or_default();
+    let Some(path) = process::find_program(program, env::split_paths(&folders)) else {
+        return false;
+    };
+    let is_in_venv = (path.ancestors().nth(2)).is_some_and(|it| it.join("pyvenv.cfg").is_file());
+    let is_systems = ["/bin", "/usr/bin"].iter().any(|it| path.starts_with(it));
+    is_in_venv
+        || files::resolve(&path).starts_with(&project.root)
+        || !is_systems && !programs::is_common(program)
 }
 
 /// The changed paths, and the names by which the hosts read those through a symbolic link.
