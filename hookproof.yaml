@@ -8,3 +8,7 @@ place:
   ~/.codex/hooks.json: hooks/hosts/codex.json
   ~/.copilot/hooks/guard.json: hooks/hosts/copilot.json
   ~/.gemini/settings.json: hooks/hosts/gemini.json
+waive:
+  - kind: chain
+    scenario: without Python a suspect command is refused
+    reason: Without Python the hook refuses all that its filter suspects. A narrower filter would let a real reset past.
