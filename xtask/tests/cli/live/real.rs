@@ -188,7 +188,7 @@ fn drift_is_reported_apart_from_a_failed_expectation() {
 
     FAIL a::drifts   scenarios/a.yaml:3
       call      Bash: touch moody   (on main)
-      drift     Claude Code and hookproof's model of it disagree
+      drift     the real host and hookproof's model of it disagree
       offline   deny by hook ("no"), 1 handler launched
       live      Claude Code N: it asked: neutral, 1 handler launched
       cause     Claude Code N does not act as hookproof's model of N does, or a hook answers differently from run to run
