@@ -225,17 +225,17 @@ fn with_no_change_to_a_hook_nothing_is_launched() {
 fn settings_behind_a_link_are_compared() {
     let project = Project::new();
     project.write(
-        "shared/agent.json",
+        "config/agent.json",
         rules("deny", "Bash(make:*)").to_string(),
     );
     std::fs::create_dir(project.root.join(".claude")).unwrap();
     std::os::unix::fs::symlink(
-        "../shared/agent.json",
+        "../config/agent.json",
         project.root.join(".claude/settings.json"),
     )
     .unwrap();
     check(
-        project.commit().write("shared/agent.json", "{}"),
+        project.commit().write("config/agent.json", "{}"),
         1,
         "rule-removed",
     );

@@ -86,8 +86,8 @@ scenarios:
     plugins: [plugins/p]
     files:
       .claude-plugin/marketplace.json: '{"name":"m","owner":{"name":"o"},"plugins":[{"name":"p","source":"./plugins/p"}]}'
-      shared/g.sh: {text: "#!/bin/sh\nexit 2\n", executable: true}
-      plugins/p/hooks/g.sh: {symlink: ../../../shared/g.sh}
+      common/g.sh: {text: "#!/bin/sh\nexit 2\n", executable: true}
+      plugins/p/hooks/g.sh: {symlink: ../../../common/g.sh}
       plugins/p/hooks/hooks.json: '{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"\"${CLAUDE_PLUGIN_ROOT}\"/hooks/g.sh"}]}]}}'
     bash: ls
     expect: deny
