@@ -35,6 +35,13 @@ fn is_active(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Replaces each `part` in place. A text that has none, as most do, is not copied.
+pub fn replace(text: &mut String, part: &str, with: &str) {
+    if text.contains(part) {
+        *text = text.replace(part, with);
+    }
+}
+
 /// The first `limit` characters, with an ellipsis where more follow.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     match text.char_indices().nth(limit) {

@@ -20,7 +20,8 @@ use rivals::{Peer, bare};
 const CASES: usize = 2000;
 /// How many cases the slow contenders run. Their time is compared per case.
 const FEW: usize = 200;
-const ROUNDS: usize = 5;
+/// For the row whose target is closest to what rounds differ by.
+const ROUNDS: usize = 21;
 
 /// Some rows of the table.
 struct Part {
@@ -105,8 +106,8 @@ fn large() -> Result<()> {
 
 fn many() -> Result<()> {
     let usual = Fixture::new(SH_HOOK, CASES, 20)?;
-    let [usual] = in_turns(3, [&|| usual.hookproof()])?;
-    let tenfold = Fixture::new(SH_HOOK, CASES * 10, 20)?.hookproof()?;
+    let tenfold = Fixture::new(SH_HOOK, CASES * 10, 20)?;
+    let [usual, tenfold] = in_turns(5, [&|| usual.hookproof(), &|| tenfold.hookproof()])?;
     println!(
         "| 20,000 scenarios | {:.1}x the time of 2,000, in {:.0} MB | 11x, 200 MB |",
         tenfold.seconds / usual.seconds,

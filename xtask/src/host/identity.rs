@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::matcher::{Matcher, Selects};
 use super::scene::Places;
+use crate::text;
 
 /// Programs that only run the script after them.
 const INTERPRETERS: [&str; 6] = ["bash", "node", "python", "python3", "sh", "zsh"];
@@ -53,9 +54,10 @@ impl Surroundings<'_> {
         } = self.places;
         let mut text = text.to_owned();
         for (folder, name) in [(project, "."), (main_checkout, "."), (home, "~")] {
-            text = text.replace(folder.to_string_lossy().as_ref(), name);
+            text::replace(&mut text, &folder.to_string_lossy(), name);
         }
-        text.replace(self.session, "{{session}}")
+        text::replace(&mut text, self.session, "{{session}}");
+        text
     }
 }
 

@@ -24,6 +24,9 @@ use super::{Streams, Wait, Wiring};
 const LINGER: Duration = Duration::from_millis(500);
 /// How often an interrupt is looked for.
 const TICK: Duration = Duration::from_millis(50);
+/// How long output is left to gather at first. Most programs have exited by then, and so wake us
+/// once, and not for each write and each stream that closes.
+const GATHER: Duration = Duration::from_millis(10);
 /// How often an exit is looked for where the system cannot announce it.
 const EXIT_TICK: Duration = Duration::from_millis(1);
 
@@ -124,6 +127,42 @@ pub(super) fn start_in_group(
     Ok((handle, group))
 }
 
+/// What is still to be written to a program's stdin.
+struct Input {
+    /// None once it is closed.
+    stream: Option<File>,
+    unsent: io::Cursor<Vec<u8>>,
+}
+
+impl Input {
+    fn new(end: OwnedFd, bytes: Vec<u8>) -> io::Result<Self> {
+        Ok(Self {
+            stream: Some(our_end(end)?),
+            unsent: io::Cursor::new(bytes),
+        })
+    }
+
+    fn send_available(&mut self) {
+        let Some(stream) = &mut self.stream else {
+            return;
+        };
+        loop {
+            let sent = self.unsent.position();
+            match &self.unsent.get_ref()[sent as usize..] {
+                [] => break,
+                rest => match stream.write(rest) {
+                    Ok(more) => self.unsent.set_position(sent + more as u64),
+                    Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
+                    Err(_) => break,
+                },
+            }
+        }
+        // A socket then ends at once, though a child that is being forked may hold a copy.
+        _ = rustix::net::shutdown(stream, rustix::net::Shutdown::Write);
+        self.stream = None;
+    }
+}
+
 /// What a program has written to one stream.
 struct Output {
     /// None once it is closed.
@@ -154,9 +193,10 @@ struct Child {
     group: Pid,
     /// Becomes readable on exit, where the system has such a thing.
     exit_watch: Option<OwnedFd>,
-    stdin: Option<File>,
-    unsent: io::Cursor<Vec<u8>>,
+    input: Input,
     outputs: [Output; 2],
+    /// True until it is first looked at: see [`GATHER`].
+    is_gathering: bool,
     wait: Wait,
     started: Instant,
     deadline: Instant,
@@ -168,64 +208,49 @@ struct Child {
 impl Child {
     fn start(mut launch: Launch, wiring: Wiring, door: Option<&Door>) -> io::Result<Self> {
         let Wiring { streams, wait } = wiring;
-        let (unsent, timeout) = (std::mem::take(&mut launch.stdin), launch.timeout);
+        let timeout = launch.timeout;
         let stdin = Channel::open(streams)?;
         let stdout = Channel::open(streams)?;
         let stderr = Channel::open(streams)?;
-        let input = our_end(stdin.writer)?;
+        let mut input = Input::new(stdin.writer, std::mem::take(&mut launch.stdin))?;
+        // Sent first, so that the program need not wait for this thread to run again.
+        input.send_available();
         let outputs = [Output::new(stdout.reader)?, Output::new(stderr.reader)?];
         let theirs = [stdin.reader, stdout.writer, stderr.writer];
         let started = Instant::now();
         let (handle, group) = start_in_group(launch, theirs, door)?;
-        let mut child = Self {
+        Ok(Self {
             handle,
             group,
             exit_watch: exit_watch(group),
-            stdin: Some(input),
-            unsent: io::Cursor::new(unsent),
+            input,
             outputs,
+            is_gathering: true,
             wait,
             started,
             deadline: Instant::now() + timeout,
             ending: None,
             elapsed: None,
-        };
-        child.send_available();
-        Ok(child)
+        })
     }
 
     fn watched(&self) -> impl Iterator<Item = PollFd<'_>> {
         let outputs = self.outputs.iter().flat_map(|output| &output.stream);
+        let outputs = outputs.filter(|_| !self.is_gathering);
         (outputs.map(|stream| PollFd::new(stream, PollFlags::IN)))
-            .chain((self.stdin.iter()).map(|stream| PollFd::new(stream, PollFlags::OUT)))
+            .chain((self.input.stream.iter()).map(|stream| PollFd::new(stream, PollFlags::OUT)))
             .chain((self.exit_watch.iter()).map(|watch| PollFd::new(watch, PollFlags::IN)))
     }
 
     /// How long it can go without being looked at.
     fn patience(&self) -> Duration {
         let unannounced = self.exit_watch.is_none() && self.ending.is_none();
-        let tick = if unannounced { EXIT_TICK } else { TICK };
-        tick.min(self.deadline.saturating_duration_since(Instant::now()))
-    }
-
-    fn send_available(&mut self) {
-        let Some(stream) = &mut self.stdin else {
-            return;
+        let tick = match (unannounced, self.is_gathering) {
+            (true, _) => EXIT_TICK,
+            (false, true) => GATHER,
+            (false, false) => TICK,
         };
-        loop {
-            let sent = self.unsent.position();
-            match &self.unsent.get_ref()[sent as usize..] {
-                [] => break,
-                rest => match stream.write(rest) {
-                    Ok(more) => self.unsent.set_position(sent + more as u64),
-                    Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
-                    Err(_) => break,
-                },
-            }
-        }
-        // A socket then ends at once, though a child that is being forked may hold a copy.
-        _ = rustix::net::shutdown(stream, rustix::net::Shutdown::Write);
-        self.stdin = None;
+        tick.min(self.deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Takes in whatever has happened since it was last looked at.
@@ -234,8 +259,9 @@ impl Child {
             return;
         }
         let now = Instant::now();
+        self.is_gathering = false;
         self.notice_exit(now);
-        self.send_available();
+        self.input.send_available();
         self.outputs.iter_mut().for_each(Output::read_available);
 
         let is_late = now >= self.deadline;

@@ -11,6 +11,7 @@ use super::prepared::Prepared;
 use crate::host::Scene;
 use crate::outcome::Outcome;
 use crate::scenario::Placeholders;
+use crate::text;
 use crate::world::{World, git};
 
 /// The fewest digits that git abbreviates a commit to. No path of a world is shorter.
@@ -52,9 +53,7 @@ impl Folder {
     }
 
     fn put_into(&self, text: &mut String) {
-        if text.contains(&self.path) {
-            *text = text.replace(&self.path, self.name);
-        }
+        text::replace(text, &self.path, self.name);
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::json::{self, Object};
+use crate::text;
 
 /// What `{{megabyte}}` stands for: 1 MiB of lines that are comments to a shell.
 static MEGABYTE: LazyLock<String> =
@@ -59,9 +60,7 @@ impl Placeholders {
     /// The reverse of [`Self::fill`].
     pub fn restore(&self, text: &mut String) {
         for (name, value) in self.pairs() {
-            if text.len() >= value.len() && text.contains(value) {
-                *text = text.replace(value, name);
-            }
+            text::replace(text, value, name);
         }
     }
 }

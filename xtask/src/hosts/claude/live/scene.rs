@@ -55,6 +55,9 @@ pub fn write_transcript(venue: &Venue<'_, '_>, turns: &[Turn]) -> Result<()> {
             Turn::Assistant(said) => transcript.assistant(&venue.names.fill(said)),
         }
     }
-    let (path, rows) = (venue.session.transcript_path(), transcript.take_unwritten());
+    let (path, rows) = (
+        venue.session.transcript_path(),
+        transcript.take_unwritten()?,
+    );
     venue.stage.world().append(&path, &rows, false)
 }

@@ -76,7 +76,7 @@ impl Driver {
     }
 
     fn write_transcript(&mut self, world: &World, event: &str, cue: &Cue<'_>) -> Result<()> {
-        let rows = self.transcript.take_unwritten();
+        let rows = self.transcript.take_unwritten()?;
         if event == "SubagentStop" {
             world.append(&self.session.agent_transcript_path(), &rows, false)?;
         }

@@ -14,7 +14,7 @@ use crate::shell::{Part, Word};
 /// The argument, as written, that makes a removal in the line critical.
 pub fn critical_target(line: &Line, cwd: &Path, home: &Path) -> Option<String> {
     let mut place = Place {
-        start: files::resolve(cwd),
+        start: cwd,
         cwd: cwd.into(),
         home,
         has_moved: false,
@@ -53,8 +53,8 @@ fn program_and_operands(command: &Simple) -> Option<(&str, Vec<Operand<'_>>)> {
 
 /// Where the line has got to.
 struct Place<'a> {
-    /// The folder that the line began in, with links resolved.
-    start: PathBuf,
+    /// The folder that the line began in.
+    start: &'a Path,
     cwd: PathBuf,
     home: &'a Path,
     has_moved: bool,
@@ -86,7 +86,7 @@ impl Place<'_> {
         is_top_level
             || self.cwd.starts_with(&path)
             || self.home == path
-            || (self.start.starts_with(&path) && !self.has_moved)
+            || (!self.has_moved && files::resolve(self.start).starts_with(&path))
     }
 
     /// Fills in a leading `$HOME` or `$PWD`, which a line that is not followed leaves as written.
