@@ -18,6 +18,7 @@ use crate::hosts::claude::session::state::Session;
 use crate::hosts::claude::settings::handler::Handler;
 use crate::hosts::claude::settings::setup::Setup;
 use crate::hosts::claude::tools;
+use crate::hosts::common::runs;
 use crate::json::{self, Object, text_at};
 use crate::outcome::{Diagnosis, FaultKind, HookRun, Layer, Mode, Reason, StepOutcome, Verdict};
 use serde_json::json;
@@ -364,16 +365,10 @@ impl<'a> Chain<'a> {
         add_lines(&mut result.model_sees, &reply.to_model);
         add_lines(&mut result.user_sees, &reply.to_user);
         result.hooks.push(HookRun {
-            command: handler.label(),
-            id: handler.id(session),
-            event: event.into(),
-            exit: output.end.code(),
-            stdout: output.stdout.clone(),
-            stderr: output.stderr.clone(),
             json: reply.json.clone(),
             verdict: reply.verdict,
             reason: reply.reason.clone(),
-            micros: output.elapsed.as_micros() as u64,
+            ..runs::record(handler.label(), handler.id(session), event, output)
         });
     }
 }
