@@ -2,7 +2,8 @@
 //!
 //! CI publishes it even when the job fails, so the last green report must not be left in place.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -25,6 +26,16 @@ impl JunitFile {
         Ok(Self { output })
     }
 
+    /// For `args` that could not be parsed, as after a flag was mistyped in a workflow. It only
+    /// replaces an earlier report: what follows `--junit` there may not be meant as its file.
+    pub fn void(args: &[OsString], why: &str) {
+        let Some(Ok(output)) = named_in(args).map(|path| Output::claim(&path, junit::KIND)) else {
+            return;
+        };
+        // The usage error matters more than one in this.
+        drop(junit::render_error(why).and_then(|report| output.reserve(report)));
+    }
+
     /// Writes the results.
     pub fn write(&mut self, run: &Run<'_>) -> Result<()> {
         match self.output.take() {
@@ -43,4 +54,11 @@ impl JunitFile {
             drop(output.write(report));
         }
     }
+}
+
+/// The value of `--junit`, in either spelling.
+fn named_in(args: &[OsString]) -> Option<PathBuf> {
+    let separate = args.iter().skip_while(|arg| *arg != "--junit").nth(1);
+    let joined = (args.iter()).find_map(|arg| arg.to_str()?.strip_prefix("--junit="));
+    separate.map(Into::into).or(joined.map(Into::into))
 }

@@ -75,15 +75,15 @@ pub fn run(args: Vec<OsString>) -> Exit {
         capture::run(&rest);
         return Exit::Held;
     }
-    let cli = match Cli::try_parse_from(["hookproof".into()].into_iter().chain(args)) {
+    let cli = match Cli::try_parse_from(["hookproof".into()].iter().chain(&args)) {
         Ok(cli) => cli,
         Err(error) => {
             drop(error.print());
-            return if error.use_stderr() {
-                Exit::CouldNotRun
-            } else {
-                Exit::Held
-            };
+            if !error.use_stderr() {
+                return Exit::Held;
+            }
+            junit::JunitFile::void(&args, &error.to_string());
+            return Exit::CouldNotRun;
         }
     };
     cli.context.apply_color();

@@ -88,6 +88,24 @@ fn a_load_error_replaces_the_green_report_and_is_annotated(
     );
 }
 
+#[rstest]
+#[case(&["test", "--junit", "junit.xml", "--cii"])]
+#[case(&["test", "--cii", "--junit=junit.xml"])]
+fn a_mistyped_flag_replaces_the_green_report_and_nothing_else(#[case] args: &[&str]) {
+    let project = green();
+    project.run(args).code(2);
+    assert!(!project.root.join("junit.xml").exists());
+    project.run(&["test", "--junit", "junit.xml"]).success();
+    project.run(args).code(2);
+    let report = project.read("junit.xml");
+    assert!(
+        report.contains("errors=\"1\"") && report.contains("--cii"),
+        "{report}"
+    );
+    project.write("junit.xml", "notes").run(args).code(2);
+    assert_eq!(project.read("junit.xml"), "notes");
+}
+
 #[test]
 fn another_tools_pending_snapshot_is_neither_removed_nor_replaced() {
     let project = green();
