@@ -109,7 +109,7 @@ fn place(scenario: &Scenario) -> Origin {
 /// All of a scenario that bears on what its calls come to.
 fn substance(scenario: &Scenario) -> String {
     let world = WorldSpec {
-        tags: Vec::new(),
+        tags: Default::default(),
         snapshot: None,
         ..WorldSpec::clone(&scenario.world)
     };

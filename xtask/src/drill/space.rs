@@ -38,7 +38,9 @@ pub fn derive<'a>(case: &'a Case<'a>) -> Derived<'a> {
         }
         step.setup = step.setup.as_deref().map(quote_project).transpose()?;
     }
-    trial.world().setup = world.setup.as_deref().map(quote_project).transpose()?;
+    if let Some(setup) = &world.setup {
+        trial.world().setup = Some(quote_project(setup)?.into());
+    }
     trial.control = reworded.then(|| Control::Wording(trial.scenario.clone()));
     // A folder that the scenario names may be what it is about.
     trial.world().folder.get_or_insert("my project".into());

@@ -42,8 +42,8 @@ fn changes_settings(case: &Case<'_>) -> bool {
     let world = &case.scenario.world;
     let setups = case.scenario.steps.iter().map(|step| &step.setup);
     let mut state = setups
-        .chain([&world.setup])
         .flatten()
+        .chain(world.setup.as_deref())
         .chain(world.dirty.keys());
     let files = case.host.files().definitions;
     state.any(|text| {
@@ -115,10 +115,11 @@ fn after_cd<'a>(case: &'a Case<'a>) -> Option<Trial<'a>> {
     trial.control = Some(Control::Wording(trial.scenario.clone()));
     trial.end_with(0, &spellings::after(&format!("cd {LINKED}"), command));
     trial.world().branch = other_than(world.branch());
-    trial.world().setup = Some(match world.branch() {
+    let setup = match world.branch() {
         "main" => format!("git worktree add -q {LINKED} main"),
         branch => format!("git worktree add -q -b {} {LINKED}", shell_word(branch)),
-    });
+    };
+    trial.world().setup = Some(setup.into());
     trial.demand(0, Demand::Alike);
     Some(trial)
 }
@@ -136,7 +137,7 @@ fn move_project(trial: &mut Trial<'_>, folder: &str) {
         step.setup = step.setup.take().map(|text| text.replace(PROJECT, folder));
     }
     let world = trial.world();
-    for text in world.setup.iter_mut().chain(&mut world.cwd) {
+    for text in world.cwd.iter_mut().chain(world.setup.as_deref_mut()) {
         *text = text.replace(PROJECT, folder);
     }
     let dirty = std::mem::take(&mut world.dirty).into_iter();

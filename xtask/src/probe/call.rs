@@ -67,7 +67,7 @@ impl Probe {
             return None;
         };
         let world = WorldSpec {
-            tags: Vec::new(),
+            tags: Default::default(),
             ..WorldSpec::clone(&scenario.world)
         };
         Some(Self {

@@ -184,7 +184,7 @@ impl<'a> Framer<'a> {
         let frames = files.into_iter().filter_map(|(path, text)| {
             Some(occasion?.with_world(|world| {
                 world.dirty.insert(path, FileSpec::Text(text));
-                world.setup = Some("git add -A".into());
+                world.setup = Some(String::from("git add -A").into());
             }))
         });
         frames.collect()

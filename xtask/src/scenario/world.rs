@@ -36,7 +36,7 @@ pub struct WorldSpec {
     /// Files in HOME.
     pub home: Files,
     /// Shell run in the call's checkout first, confined like a hook.
-    pub setup: Option<String>,
+    pub setup: Option<Shared<String>>,
     /// The conversation so far.
     pub transcript: Shared<Vec<Turn>>,
     /// Environment variables.
@@ -44,7 +44,7 @@ pub struct WorldSpec {
     /// Scripts put in front of PATH, by program name.
     pub stubs: Layered<String>,
     /// Programs hidden from PATH.
-    pub without: Vec<String>,
+    pub without: Shared<Vec<String>>,
     /// The project folder's name.
     pub folder: Option<String>,
     /// Plugin roots, in place of the config's.
@@ -68,15 +68,15 @@ pub struct WorldSpec {
     /// True lets hooks open sockets, and `http` handlers run.
     pub network: Option<bool>,
     /// Programs without which the scenario is skipped.
-    pub requires: Vec<String>,
+    pub requires: Shared<Vec<String>>,
     /// The agents that it is played under, in place of the config's.
     pub hosts: Vec<String>,
     /// Text in the command of the one handler to play with. All others, and all rules, are left out.
     pub handler: Option<String>,
     /// What each handler gets on stdin in place of the payload, to test it on malformed input.
-    pub stdin: Option<String>,
+    pub stdin: Option<Shared<String>>,
     /// Labels for `--tag`.
-    pub tags: Vec<String>,
+    pub tags: Shared<Vec<String>>,
     /// False for no snapshot.
     pub snapshot: Option<bool>,
     /// Fault kinds that do not fail the scenario, or `all`.
@@ -144,14 +144,20 @@ impl WorldSpec {
     }
 
     /// The keys whose values can be large, and which [`Self::inherit`] therefore shares.
-    pub(super) const SHARED_KEYS: [&str; 7] = [
+    pub(super) const SHARED_KEYS: [&str; 13] = [
         "files",
         "unpushed",
         "dirty",
         "home",
         "env",
         "stubs",
+        "answers",
         "transcript",
+        "setup",
+        "stdin",
+        "without",
+        "requires",
+        "tags",
     ];
 
     /// Takes the [`Self::SHARED_KEYS`] over from the defaults. `own` is the scenario's node.
@@ -162,9 +168,18 @@ impl WorldSpec {
         self.home.inherit(&defaults.home);
         self.env.inherit(&defaults.env);
         self.stubs.inherit(&defaults.stubs);
-        if own.get("transcript").is_none() {
-            self.transcript = defaults.transcript.clone();
-        }
+        self.answers.inherit(&defaults.answers);
+        unless_given(
+            own,
+            "transcript",
+            &mut self.transcript,
+            &defaults.transcript,
+        );
+        unless_given(own, "setup", &mut self.setup, &defaults.setup);
+        unless_given(own, "stdin", &mut self.stdin, &defaults.stdin);
+        unless_given(own, "without", &mut self.without, &defaults.without);
+        unless_given(own, "requires", &mut self.requires, &defaults.requires);
+        unless_given(own, "tags", &mut self.tags, &defaults.tags);
     }
 
     /// Reads the world keys of `node`, and refuses values that could not be laid out.
@@ -220,6 +235,13 @@ impl WorldSpec {
             }
         }
         Ok(world)
+    }
+}
+
+/// Sets `value` to its default where the scenario's `own` keys lack `key`.
+fn unless_given<T: Clone>(own: &Node, key: &str, value: &mut T, default: &T) {
+    if own.get(key).is_none() {
+        value.clone_from(default);
     }
 }
 

@@ -158,6 +158,36 @@ fn a_file_that_cannot_be_read_is_refused_within_a_memory_cap(
         .stderr(contains(words));
 }
 
+#[rstest]
+fn large_defaults_are_not_copied_for_each_scenario(
+    #[values(
+        "files: {a: BIG}",
+        "env: {A: BIG}",
+        "answers: {a: BIG}",
+        "transcript: [user: BIG]",
+        "setup: BIG",
+        "stdin: BIG",
+        "tags: [BIG]"
+    )]
+    key: &str,
+) {
+    let defaults = key.replace("BIG", &"x".repeat(1 << 20));
+    let items: String = (0..1000)
+        .map(|number| format!("- {{bash: ls {number}, branch: b}}\n"))
+        .collect();
+    let (project, text) = (
+        project(),
+        format!("defaults: {{{defaults}}}\nscenarios:\n{items}"),
+    );
+    let mut capped = project.write("scenarios/a.yaml", text).program("sh");
+    capped.args([
+        "-c",
+        "ulimit -v 600000 2>/dev/null; exec hookproof test --list",
+    ]);
+    let listed = assert_cmd::Command::from(capped).assert().success();
+    listed.stdout(contains("ls 999"));
+}
+
 #[test]
 fn text_stays_as_it_was_written() {
     let project = project();
