@@ -1,10 +1,12 @@
 //! Replaces secrets with stand-ins of the same shape, so that a guard still sees one there.
 //!
 //! [`Redactor`] works on texts and on whole logged calls. [`find`] says where the secrets in a text
-//! are, and [`users`] takes out the names of accounts. There are two ways to fail, a secret that
-//! stays and a harmless word that goes, and the labelled sets in `tests` measure both.
+//! are, [`known`] finds those of earlier calls again, and [`users`] takes out the names of accounts.
+//! There are two ways to fail, a secret that stays and a harmless word that goes, and the labelled
+//! sets in `tests` measure both.
 
 mod find;
+mod known;
 #[cfg(test)]
 mod tests;
 mod users;
@@ -15,6 +17,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use self::find::{Hint, Kind, Look};
+use self::known::Known;
 use self::users::Users;
 use super::Logged;
 use crate::json::{self, Object};
@@ -28,6 +31,7 @@ pub type Counts = BTreeMap<&'static str, usize>;
 pub struct Redactor {
     rules: Vec<Redaction>,
     users: Users,
+    known: Known,
     counts: RefCell<Counts>,
 }
 
@@ -37,6 +41,7 @@ impl Redactor {
         Self {
             rules: rules.to_vec(),
             users: Users::with_own(),
+            known: Known::default(),
             counts: RefCell::default(),
         }
     }
@@ -59,7 +64,7 @@ impl Redactor {
             rule.apply(text);
         }
         let (mut out, mut done) = (String::new(), 0);
-        for secret in find::secrets(text) {
+        for secret in find::merged([find::secrets(text), self.known.secrets(text)].concat()) {
             out += &text[done..secret.range.start];
             done = secret.range.end;
             out += &self.stand_in(&text[secret.range], secret.kind);
@@ -82,7 +87,10 @@ impl Redactor {
     /// A stand-in is its own stand-in, and is not counted.
     fn stand_in(&self, secret: &str, kind: Kind) -> String {
         let stand_in = find::stand_in(secret);
-        self.count(kind.name(), usize::from(stand_in != secret));
+        if stand_in != secret {
+            self.count(kind.name(), 1);
+            self.known.note(secret, kind);
+        }
         stand_in
     }
 
@@ -166,6 +174,17 @@ impl Redactor {
     /// Redacts all of it, alike in the call and in its world, so that it still replays.
     pub fn logged(&mut self, logged: &mut Logged) {
         self.users.add(logged.user.as_deref().unwrap_or_default());
+        let (original, counts) = (logged.clone(), self.counts.borrow().clone());
+        self.call_and_world(logged);
+        // What one part of it has given away may stand unmarked in another.
+        if self.known.learn() {
+            *logged = original;
+            self.counts.replace(counts);
+            self.call_and_world(logged);
+        }
+    }
+
+    fn call_and_world(&self, logged: &mut Logged) {
         self.call(&mut logged.call);
         let world = &mut logged.world;
         let worktree = world.worktree.as_mut().map(|tree| &mut tree.branch);

@@ -61,6 +61,8 @@ fn mistakes(set: &str) -> Mistakes<'_> {
 #[case::first(include_str!("../../../tests/data/redaction/round-1.txt"), 0, 0)]
 #[case::second(include_str!("../../../tests/data/redaction/round-2.txt"), 1, 0)]
 #[case::third(include_str!("../../../tests/data/redaction/round-3.txt"), 1, 1)]
+#[case::fourth(include_str!("../../../tests/data/redaction/round-4.txt"), 8, 1)]
+#[case::fifth(include_str!("../../../tests/data/redaction/round-5.txt"), 1, 0)]
 fn the_labelled_sets(#[case] set: &str, #[case] missed: usize, #[case] rewritten: usize) {
     let found = mistakes(set);
     let counts = (found.missed.len(), found.rewritten.len());

@@ -28,6 +28,28 @@ fn a_verdict_that_redaction_changes_is_named_without_the_secret() {
 }
 
 #[test]
+fn a_secret_that_was_named_once_also_goes_where_nothing_marks_it() {
+    let project = Project::new();
+    project.hook("exit 0");
+    let commands = [
+        "./seed tulip-2020 && export DB_PASSWORD=tulip-2020",
+        "./connect bob tulip-2020 tulip-20201",
+        "PGPASSWORD=postgres psql",
+        "pgrep postgres",
+    ];
+    record(&project, &commands.map(bash).concat()).success();
+    let recorded = project.read(OUT);
+    for expected in [
+        "./seed xxxxx-0000 && export DB_PASSWORD=xxxxx-0000",
+        "./connect bob xxxxx-0000 tulip-20201",
+        "PGPASSWORD=xxxxxxxx psql",
+        "pgrep postgres",
+    ] {
+        assert!(recorded.contains(expected), "{recorded}");
+    }
+}
+
+#[test]
 fn a_guard_that_judges_by_shape_gives_no_warning() {
     let project = Project::new();
     project.hook("case $(cat) in *PGPASSWORD=*) echo no >&2; exit 2; esac");

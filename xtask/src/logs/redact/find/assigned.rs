@@ -81,6 +81,8 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// What Go writes after a field's type, such as `json:"password"`.
+static STRUCT_TAG: LazyLock<Regex> = LazyLock::new(|| regex(r#"^[a-z]+:".*"$"#));
 static WORDS_TO_QUOTE: LazyLock<Regex> = LazyLock::new(|| regex(r#"^[^"'=$\\\n]+["']"#));
 /// A password that is printed in groups, as `abcd efgh ijkl mnop` is.
 static GROUPS: LazyLock<Regex> =
@@ -169,11 +171,22 @@ impl Named<'_> {
         {
             return false;
         }
+        // After a file such as `.ssh/deploy_key`, or a field's type, comes something else.
+        if link == Link::Space && self.before.ends_with('/') && !self.takes_next_word()
+            || STRUCT_TAG.is_match(written)
+        {
+            return false;
+        }
+        // In "Credentials: bob@example.com / …", this is the account.
+        if self.text[value.range.end..].starts_with(" / ") && written.contains('@') {
+            return false;
+        }
         if value.is_quoted {
             return look >= self.needed_in_quotes(link, joint, written);
         }
         let is_dotenv = link == Link::Tight && self.is_upper_case();
-        let is_code = CODE.is_match(written) && !(look == Look::Generated && is_dotenv);
+        let is_code = CODE.is_match(written) && !(look == Look::Generated && is_dotenv)
+            || written == self.name && written.contains('_');
         // A flag, or the next key of a mapping.
         let is_other =
             written.starts_with(['-', '=', ':']) && link != Link::Tight || written.ends_with(':');
@@ -244,7 +257,7 @@ impl Named<'_> {
             }
             Link::Spaced if self.is_setting(value) => Look::Words,
             Link::Spaced => Look::Mixed,
-            Link::Colon if self.is_whole_argument() => Look::Mixed,
+            Link::Colon if self.is_whole_argument() || self.before.ends_with("${") => Look::Mixed,
             Link::Space
                 if self.takes_next_word()
                     && (self.hint == Hint::Password || self.is_upper_case()) =>
@@ -284,9 +297,12 @@ impl Named<'_> {
         .any(|it| flag.ends_with(it))
     }
 
-    /// As opposed to a branch or a file, like `fix-password`.
+    /// As opposed to a branch, a file or a command, like `fix-password` and `changepassword`.
     fn is_plain_password(&self) -> bool {
-        self.hint == Hint::Password && !self.name.contains('-') && !self.before.ends_with('/')
+        self.hint == Hint::Password
+            && !self.name.contains('-')
+            && !self.name.starts_with("change")
+            && !self.before.ends_with('/')
     }
 
     fn is_setter_method(&self, joint: &str) -> bool {
@@ -331,7 +347,8 @@ impl Named<'_> {
             }
             false => {
                 written.contains('_')
-                    || written.contains(char::is_uppercase)
+                    || written.chars().skip(1).any(char::is_uppercase)
+                    || written.starts_with(char::is_uppercase) && names::hint(written).is_some()
                     || self.name.starts_with("self.")
                     || self.name.ends_with(written)
             }

@@ -67,7 +67,7 @@ pub struct Literal {
 /// An opening quote, with a prefix that a language or a constructor puts before it.
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r#"^(?:(?:\[\]byte|String::from|Secret[A-Za-z]*(?:::new|::from)?|Buffer\.from|Some|new String)\(|\{)?[bruNL@$]?("""|'''|\\*["']|`)"#,
+        r#"^(?:(?:\[\]byte|String::from|Secret[A-Za-z]*(?:::new|::from)?|Buffer\.from|Some|new String)\(|Field\((?:default=)?|\{)?[bruNL@$]?("""|'''|\\*["']|`)"#,
     )
 });
 

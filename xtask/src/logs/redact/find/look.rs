@@ -34,6 +34,8 @@ static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
         // Files and addresses.
         r"@?(?:\.{1,2}|~)/|@?\.env|@-$|[A-Za-z]:\\|[a-z][a-z0-9+]*://|(?:arn|env|file|fd|vault):",
         r"@?[A-Za-z0-9_./-]+\.(?:json|ya?ml|toml|txt|pem|key|crt|p12|pub|env|ini|conf|md|log|sh|[jt]sx?|py|rs|go|rb)$",
+        // Rules of validation.
+        r"(?:required|nullable|sometimes)\|",
         // Versions.
         r"[\^~>=v]*[0-9]+\.[0-9]+\.[0-9x*]+(?:-[a-z0-9.]+)?$",
         // Placeholders.

@@ -30,6 +30,11 @@ pub fn secrets(text: &str) -> Vec<Secret> {
         kind: Kind::Value,
         range,
     }));
+    merged(found)
+}
+
+/// The same secrets, in order and without overlap.
+pub fn merged(mut found: Vec<Secret>) -> Vec<Secret> {
     found.sort_by_key(|secret| secret.range.start);
     let mut merged: Vec<Secret> = Vec::new();
     for secret in found {

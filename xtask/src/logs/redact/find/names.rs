@@ -13,14 +13,14 @@ pub enum Hint {
 
 /// Every name that gives a hint holds one of these. It is a regex, to find such names quickly.
 pub const STEMS: &str = "pass|pw|psk|pin|mnemonic|secret|token|key|cred|auth|cookie|salt|sess|sig\
-    |pat|dsn|jwt|bearer|otp|seed|hmac|pepper|appid";
+    |pswd|pat|dsn|jwt|bearer|otp|seed|hmac|pepper|appid";
 
 /// Endings, since names such as `PGPASSWORD` run words together.
 #[rustfmt::skip]
 const PASSWORD_ENDINGS: &[&str] = &[
     "password", "passwd", "passphrase", "passcode", "storepass", "keypass", "requirepass",
     "sshpass", "dbpass", "rootpass", "adminpass", "userpass", "masterauth", "rootpw", "bindpw",
-    "mnemonic",
+    "mnemonic", "passwort", "pswd", "dbpw", "adminpw", "userpw", "dbpwd", "adminpwd", "rootpwd",
 ];
 const PASSWORD_WORDS: &[&str] = &["pass", "pwd", "pw", "psk"];
 #[rustfmt::skip]
@@ -38,7 +38,7 @@ const POSSIBLE_WORDS: &[&str] = &[
 #[rustfmt::skip]
 const SECRET_KEYS: &[&str] = &[
     "api", "access", "private", "secret", "signing", "encryption", "license", "master", "account",
-    "auth", "app", "subscription", "shared", "admin",
+    "auth", "app", "subscription", "shared", "admin", "jwt", "hmac",
 ];
 /// Words that make the next one harmless, as in `public_key` and `next_token`.
 #[rustfmt::skip]

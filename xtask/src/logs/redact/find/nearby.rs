@@ -17,7 +17,7 @@ static CANDIDATE: LazyLock<Regex> = LazyLock::new(|| regex(r"[A-Za-z0-9][A-Za-z0
 /// Ordinary words that hold digits.
 static TECHNICAL: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?i-u:sha-?[0-9]|md5|base(?:32|58|64)|utf[0-9]|latin1|oauth|auth0|argon2|pbkdf2|(?:aes|rsa|hs|rs|es)[0-9]{3}|25519|x509|pkcs|secp|chacha|int[0-9]|float[0-9]|sqlite|python|psycopg|mysql2|log4j|i18n|ipv[46]|amd64|arm64|win32|route53|2fa|v[0-9]+$|^password[12]$)",
+        r"(?i-u:sha-?[0-9]|md5|base(?:32|58|64)|utf[0-9]|latin1|oauth|auth0|argon2|pbkdf2|(?:aes|rsa|hs|rs|es)[0-9]{3}|25519|x509|pkcs|secp|chacha|^u?int[0-9]|float[0-9]|sqlite|python|psycopg|mysql2|log4j|i18n|ipv[46]|amd64|arm64|win32|route53|2fa|v[0-9]{1,2}$|^password[12]$)",
     )
 });
 

@@ -23,6 +23,10 @@ enum Slot {
     Login(&'static [&'static str], char),
     /// The last argument, when there are at least this many.
     Last(usize),
+    /// The one argument, unless it is plain words, as the name of an account is.
+    Only,
+    /// The values in each `FLAG=name=value` that look generated, whatever their names.
+    Setting(&'static str),
 }
 
 struct Program {
@@ -39,7 +43,7 @@ const PROGRAMS: &[Program] = &[
     Program { command: "openssl", slot: Slot::Flag(&["-k", "-K", "-hmac"]) },
     Program { command: "sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell|twine upload|useradd|usermod|unlock-keychain", slot: Slot::Flag(&["-p"]) },
     Program { command: "(?:docker|podman|buildah|skopeo|nerdctl|registry|az|acr|oc|cf|oras|crane auth) login", slot: Slot::Flag(&["-p"]) },
-    Program { command: "sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool", slot: Slot::Flag(&["-P"]) },
+    Program { command: "sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool|security import", slot: Slot::Flag(&["-P"]) },
     Program { command: "ssh-keygen", slot: Slot::Flag(&["-N"]) },
     Program { command: "ssh-keygen", slot: Slot::Flag(&["-P"]) },
     Program { command: "(?:redis|valkey)-cli", slot: Slot::Flag(&["-a", "AUTH"]) },
@@ -55,6 +59,17 @@ const PROGRAMS: &[Program] = &[
     Program { command: "vault (?:login|operator unseal)|add-authtoken|cargo login", slot: Slot::Last(1) },
     Program { command: "nuget push", slot: Slot::Flag(&["-k"]) },
     Program { command: "mc alias set", slot: Slot::Last(4) },
+    Program { command: "config (?:-g |--global )?http-basic[.][A-Za-z0-9._-]+", slot: Slot::Last(2) },
+    Program { command: "networksetup -setairportnetwork", slot: Slot::Last(3) },
+    Program { command: "(?:set|reset|change)-(?:[a-z]+-)?password", slot: Slot::Only },
+    Program { command: "(?:wandb|snyk|ngrok|flyctl|railway) (?:login|auth)", slot: Slot::Only },
+    Program { command: "secrets? (?:set|create|put|add|update)", slot: Slot::Flag(&["--value"]) },
+    Program { command: "create secret", slot: Slot::Setting("--from-literal") },
+    Program { command: "cmdkey", slot: Slot::Joined("/pass:") },
+    Program { command: "ACL SETUSER", slot: Slot::Joined(">") },
+    Program { command: "skopeo|podman|buildah", slot: Slot::Login(&["--creds", "--src-creds", "--dest-creds"], ':') },
+    Program { command: "etcdctl", slot: Slot::Login(&["--user"], ':') },
+    Program { command: "ab", slot: Slot::Login(&["-A", "-P"], ':') },
 ];
 
 /// One group for each of [`PROGRAMS`] would hide all but the first that fits, so each has its own.
@@ -68,14 +83,14 @@ static COMMANDS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 /// Text that is printed into a pipe or a file, and where it goes.
 static PRINTED: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r#"(?:echo(?: -[ne]+)?|printf(?: ["']?%s(?:\\n)?["']?)?) +("[^"\n]*"|'[^'\n]*'|[^\s|>"']+) *(?:\|([^|;&\n]+)|>>? *([^\s;&|]+))"#,
+        r#"(?:echo(?: -[ne]+)?|printf(?: ["']?(?:%s(?:\\n)?)+["']?)?) +("[^"\n]*"|'[^'\n]*'|[^\s|>"']+(?: [^\s|>"';&]+)?) *(?:\|([^|;&\n]+)|>>? *([^\s;&|]+))"#,
     )
 });
 static HERE_STRING: LazyLock<Regex> = LazyLock::new(|| regex(r"([^|;&\n<]+)<<< *"));
 /// A command that reads a secret from its standard input.
 static READS_SECRET: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"--(?:password-stdin|with-token|with-api-key|passphrase-fd)|sudo +-[a-z]*S|passwd|secrets? +(?:set|put|create|versions add)|env +add|vault +login|kinit|cryptsetup",
+        r"--(?:password-stdin|with-token|with-api-key|passphrase-fd)|sudo +-[a-z]*S|passwd|secrets? +(?:set|put|create|versions add)|env +add|vault +login|kinit|cryptsetup|argon2",
     )
 });
 
@@ -141,6 +156,15 @@ impl Slot {
             Self::Last(least) => (arguments.last().cloned())
                 .filter(|last| arguments.len() >= least && !is_option(&text[last.clone()]))
                 .into_iter()
+                .collect(),
+            Self::Only => (arguments.first().cloned())
+                .filter(|only| arguments.len() == 1 && !is_option(&text[only.clone()]))
+                .filter(|only| look(&text[unquote(text, only.clone())]) >= Look::Mixed)
+                .into_iter()
+                .collect(),
+            Self::Setting(flag) => flag_values(text, arguments, &[flag])
+                .filter_map(|setting| password_of(text, unquote(text, setting), '='))
+                .filter(|value| look(&text[unquote(text, value.clone())]) == Look::Generated)
                 .collect(),
         };
         values.into_iter().map(|it| unquote(text, it)).collect()

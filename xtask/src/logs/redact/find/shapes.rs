@@ -78,11 +78,59 @@ const SHAPES: &[Shape] = &[
         needed: Look::Sentence,
         pattern: r#"(?i-u:identified (?:with [a-z_0-9]+ )?by|(?:user|role) [ -:<-~]{1,60} password) +\\?(?:'([^'\n]+?)\\?'|"([^"\n]+?)\\?")|ConvertTo-SecureString (?:-String )?["']([^"'\n]+)["']"#,
     },
+    // SQL that sets the key of a database.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Sentence,
+        pattern: r#"(?i-u:pragma (?:re)?key) *= *\\?["']([^"'\n\\]+)"#,
+    },
     // A user's name and then the password, as arguments.
     Shape {
         kind: Kind::Value,
+        needed: Look::Sentence,
+        pattern: r#"(?:(?i-u:auth) *= *|(?i-u:auth|login|credentials?|authenticate|wifi\.begin))\( *(?:["'][^"'\n]*["']|[a-z_]+), *["']([^"'\n]+)["'] *\)"#,
+    },
+    // A place, a user's name and then the password, as arguments.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Mixed,
+        pattern: r#"(?i-u:connection|_p?connect|ftp(?:_tls)?|sequelize|pdo)\( *(?:["'][^"'\n]*["']|[$A-Za-z_.]+), *["'][A-Za-z0-9_.@-]+["'], *["']([^"'\s/]+)["']"#,
+    },
+    // What a browser test types into a password field.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Sentence,
+        pattern: r#"(?i-u:passw(?:or)?d)[^()\n]{0,30}\)\s*\.(?:fill|type|send_keys|sendKeys|setValue|pressSequentially)\(["']([^"'{\n]+)"#,
+    },
+    // The first argument of what hashes a password or signs with a key.
+    Shape {
+        kind: Kind::Value,
         needed: Look::Words,
-        pattern: r#"(?:(?i-u:auth) *= *|(?i-u:auth|login|credentials?|authenticate))\( *(?:["'][^"'\n]*["']|[a-z_]+), *["']([^"'\n]+)["'] *\)"#,
+        pattern: r#"(?:hmac\.new\(|Hmac[A-Za-z0-9:<>]*::new_from_slice\(|createHmac\(["'][a-zA-Z0-9-]+["'], *|cookieParser\(|(?:bcrypt|argon2)\.(?:hash|compare|check|verify)[A-Za-z]*\(|password_hash\()b?["']([^"'\n]+)["']"#,
+    },
+    // A connection string, whose values may hold spaces.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Sentence,
+        pattern: r#"=[^;="'\n]+;(?i-u:password|pwd)=([^;="'\n]+);"#,
+    },
+    // An entry of a .netrc file that takes several lines.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Words,
+        pattern: r"(?m)^[ \t]*login +\S+\r?\n[ \t]*password +(\S+)",
+    },
+    // An account in prose, as in "log in as admin / hunter2", or in one variable.
+    Shape {
+        kind: Kind::Value,
+        needed: Look::Mixed,
+        pattern: r#"(?i-u:(?:log|sign) ?in|credentials|creds)(?: as| with| are|:)+ `?[a-z][A-Za-z0-9_.@+-]*`? / `?([^\s`]*[^\s`.,)])|_AUTH(?:=|: )["']?[a-z0-9]+/([^\s"'/.]+)(?:$|[\s"'])"#,
+    },
+    // A Discord bot's token, which has no prefix.
+    Shape {
+        kind: Kind::Token,
+        needed: Look::Generated,
+        pattern: r"(?-u:\b)([MNO][A-Za-z0-9]{7,27}\.[A-Za-z0-9_-]{6}\.[A-Za-z0-9_-]{24,})",
     },
     // The key that signs a JSON web token.
     Shape {
@@ -107,6 +155,12 @@ const SHAPES: &[Shape] = &[
 static PATTERNS: LazyLock<Vec<Regex>> =
     LazyLock::new(|| SHAPES.iter().map(|shape| regex(shape.pattern)).collect());
 
+/// The entries of a Kubernetes Secret, and the value in each.
+static SECRET_DATA: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?m)^kind: Secret\r?\n(?:[^-\n].*\n)*?(?:data|stringData):\r?\n((?: +.*(?:\n|$))+)")
+});
+static ENTRY_VALUE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?m)^ +[A-Za-z0-9_.-]+: +["']?([^\s"']+)["']?\r?$"#));
 static COOKIES: LazyLock<Regex> = LazyLock::new(|| {
     regex(r#"(?:(?i-u:cookie)["']?: *["']?|(?:--cookie| -b) +["']?)([A-Za-z0-9_.-]+=[^"'\n]+)"#)
 });
@@ -144,6 +198,7 @@ pub fn secrets(text: &str) -> Vec<Secret> {
         }
     }
     found.extend(cookies(text));
+    found.extend(secret_data(text));
     let words = LONG_WORD.find_iter(text).map(|word| word.range());
     let random = words.filter(|word| is_stray_secret(text, word));
     found.extend(random.map(|range| Secret {
@@ -210,6 +265,21 @@ fn cookies(text: &str) -> Vec<Secret> {
     found
 }
 
+/// The values of a Kubernetes Secret, whatever their names, but for those that are plain words.
+fn secret_data(text: &str) -> Vec<Secret> {
+    let mut found = Vec::new();
+    for entries in SECRET_DATA.captures_iter(text).filter_map(|it| it.get(1)) {
+        let values = ENTRY_VALUE.captures_iter(entries.as_str());
+        for value in values.filter_map(|it| it.get(1)) {
+            found.extend((look(value.as_str()) >= Look::Mixed).then(|| Secret {
+                kind: Kind::Value,
+                range: entries.start() + value.start()..entries.start() + value.end(),
+            }));
+        }
+    }
+    found
+}
+
 /// Whether a long word is random, and nothing around it says that it is a hash, an id or a path.
 fn is_stray_secret(text: &str, range: &Range<usize>) -> bool {
     let word = &text[range.clone()];
@@ -243,10 +313,14 @@ fn is_stray_secret(text: &str, range: &Range<usize>) -> bool {
         Some(false) => false,
         None => {
             is_opaque(word)
-                && !line.rsplit(' ').next().is_some_and(|it| it.contains("://"))
+                && (line.ends_with("code=") || !is_in_url(line))
                 && !is_encoded(before, word, after)
         }
     }
+}
+
+fn is_in_url(line: &str) -> bool {
+    line.rsplit(' ').next().is_some_and(|it| it.contains("://"))
 }
 
 /// Whether part of it is a plain word, as in a path, a pod's name or an id such as `cus_…`.
