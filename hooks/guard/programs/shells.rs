@@ -24,9 +24,8 @@ pub fn run(walker: &mut Walker, name: &str, words: &[String]) -> Result<Option<S
         _ if SHELLS.contains(&name) => shell(walker, words)?,
         "xargs" => xargs(walker, words)?,
         "parallel" => parallel(walker, words)?,
-        "su" | "runuser" | "script" | "sg" | "vagrant" => {
-            code_in_option(walker, words, &["-c", "--command"])?
-        }
+        "script" => recorded_session(walker, words)?,
+        "su" | "runuser" | "sg" | "vagrant" => code_in_option(walker, words, &["-c", "--command"])?,
         "nix-shell" => code_in_option(walker, words, &["--run", "--command"])?,
         "nodemon" => code_in_option(walker, words, &["-x", "--exec"])?,
         "watch" | "watchexec" => {
@@ -168,4 +167,17 @@ fn parallel(walker: &mut Walker, words: &[String]) -> Result<String> {
         items.extend(input.lines());
     }
     for_each(walker, &["eval".into(), script], "{}", &items)
+}
+
+/// `script`, whose command is given with `-c` on Linux, and after the log file on macOS.
+fn recorded_session(walker: &mut Walker, words: &[String]) -> Result<String> {
+    const CODE: &[&str] = &["-c", "--command"];
+    match Args::leading(words, CODE) {
+        (args, [_log, command @ ..])
+            if !args.has(CODE) && command.first().is_some_and(|it| !it.starts_with('-')) =>
+        {
+            walker.subshell(|walker| walker.run(command))
+        }
+        _ => code_in_option(walker, words, CODE),
+    }
 }
