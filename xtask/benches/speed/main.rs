@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 
 use fixture::{Fixture, JQ_HOOK, SH_HOOK};
 use measure::{Sample, in_turns, run};
-use rivals::{Peer, bare};
+use rivals::{Peer, bare, bare_as_the_host};
 
 const CASES: usize = 2000;
 /// How many cases the slow contenders run. Their time is compared per case.
@@ -81,12 +81,13 @@ fn against_bare(work: &str, fixture: &Fixture, target: &str) -> Result<()> {
 /// The shell's `read` makes a system call for each byte, so the payload's length counts here.
 fn small() -> Result<()> {
     let (fixture, payload) = (Fixture::new(SH_HOOK, CASES, 20)?, fixture::whole_payload()?);
-    let [ours, whole, short] = in_turns(
+    let [ours, whole, short, as_host] = in_turns(
         ROUNDS,
         [
             &|| fixture.hookproof(),
             &|| bare(&fixture, Some(&payload)),
             &|| bare(&fixture, None),
+            &|| bare_as_the_host(&fixture, &payload),
         ],
     )?;
     print_against_bare("2,000 scenarios, sh hook, 20 files", ours, whole, "1.3x");
@@ -96,6 +97,10 @@ fn small() -> Result<()> {
         short,
         "1.3x",
     );
+    let work = "The same, where bare gets sockets, as from Claude Code";
+    print_against_bare(work, ours, as_host, "none");
+    let work = "No hookproof: the whole payload over sockets, against a short one over pipes";
+    print_against_bare(work, as_host, short, "none");
     Ok(())
 }
 

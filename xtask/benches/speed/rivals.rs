@@ -1,7 +1,9 @@
 //! The other ways of running a fixture's cases: the hook started bare, and bats and pytest.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{self, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::process::{Command, ExitStatus, Stdio};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -25,33 +27,70 @@ def test_case(tmp_path, payload, code):
     assert done.returncode == code
 "#;
 
-/// The floor: the handler's command, started through `sh` with no isolation at all. Each case's
+/// The handler's command, started through `sh` with no isolation at all. Each case's
 /// command is put into the `whole` payload, or without one into a short payload.
 pub fn bare(fixture: &Fixture, whole: Option<&Value>) -> Result<Sample> {
+    start_each(fixture, whole, over_pipes)
+}
+
+/// The least that any faithful runner does: Claude Code gives a hook the whole payload, and sockets.
+pub fn bare_as_the_host(fixture: &Fixture, whole: &Value) -> Result<Sample> {
+    start_each(fixture, Some(whole), over_sockets)
+}
+
+/// Runs a command to its end, with a payload on its stdin.
+type Start = fn(Command, &str) -> io::Result<ExitStatus>;
+
+fn start_each(fixture: &Fixture, whole: Option<&Value>, start: Start) -> Result<Sample> {
     let cases: Vec<Case> = (0..fixture.cases).map(Case::number).collect();
     let payloads: Vec<String> = cases.iter().map(|it| payload(it, whole) + "\n").collect();
     let app = fixture.path("app");
     let path = std::env::var_os("PATH").unwrap_or_default();
     in_parallel(&|job| {
         for (case, payload) in cases.iter().zip(&payloads).skip(job).step_by(JOBS) {
-            let mut child = Command::new("/bin/sh")
+            let mut command = Command::new("/bin/sh");
+            command
                 .args(["-c", HANDLER])
                 .current_dir(&app)
                 .env_clear()
                 .env("PATH", &path)
-                .env("CLAUDE_PROJECT_DIR", &app)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()?;
-            if let Some(mut stdin) = child.stdin.take() {
-                stdin.write_all(payload.as_bytes())?;
-            }
-            let exit = child.wait_with_output()?.status.code();
+                .env("CLAUDE_PROJECT_DIR", &app);
+            let exit = start(command, payload)?.code();
             ensure!(exit == Some(case.exit), "`{}` went wrong", case.command);
         }
         Ok(())
     })
+}
+
+fn over_pipes(mut command: Command, payload: &str) -> io::Result<ExitStatus> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    if let Some(mut stdin) = child.stdin.take() {
+        stdin.write_all(payload.as_bytes())?;
+    }
+    Ok(child.wait_with_output()?.status)
+}
+
+/// Only for a payload and an output that fit into a socket's buffer.
+fn over_sockets(mut command: Command, payload: &str) -> io::Result<ExitStatus> {
+    let (mut input, stdin) = UnixStream::pair()?;
+    let (mut output, stdout) = UnixStream::pair()?;
+    let (mut errors, stderr) = UnixStream::pair()?;
+    input.write_all(payload.as_bytes())?;
+    drop(input);
+    let status = command
+        .stdin(OwnedFd::from(stdin))
+        .stdout(OwnedFd::from(stdout))
+        .stderr(OwnedFd::from(stderr))
+        .status()?;
+    // It holds the hook's ends open.
+    drop(command);
+    output.read_to_end(&mut Vec::new())?;
+    errors.read_to_end(&mut Vec::new())?;
+    Ok(status)
 }
 
 fn payload(case: &Case, whole: Option<&Value>) -> String {
