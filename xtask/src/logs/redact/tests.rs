@@ -69,6 +69,14 @@ fn the_labelled_sets(#[case] set: &str, #[case] missed: usize, #[case] rewritten
     assert_eq!(counts, (missed, rewritten), "{found:#?}");
 }
 
+#[rstest]
+#[case("ssh -i keys/deploy_key admin@web01")]
+#[case("consul kv put app/api_key «Lq9@Xw2Zr7»")]
+fn after_a_path_a_host_stays_and_a_secret_goes(#[case] line: &str) {
+    let found = mistakes(line);
+    assert_eq!((found.missed.len(), found.rewritten.len()), (0, 0));
+}
+
 #[test]
 fn the_measure_sees_both_mistakes() {
     let found = mistakes("echo «hello»\nPASSWORD=unlabelled\nPASSWORD=«right»");

@@ -91,6 +91,9 @@ static GROUPS: LazyLock<Regex> =
 /// Programs whose command lines can look like such groups, as `PASSWORD=test make lint test` does.
 const RUNNERS: [&str; 6] = [" make ", " just ", " yarn ", " pnpm ", " deno ", " sudo "];
 
+/// What comes before a name that is a file's, as in `ssh -i deploy_key` or `scp server_key`.
+const TAKE_FILES: [&str; 4] = [" -i ", "cp ", "mv ", "rsync "];
+
 /// The most of a line, before a name, that is looked at.
 const MAX_CONTEXT: usize = 120;
 
@@ -171,14 +174,7 @@ impl Named<'_> {
         {
             return false;
         }
-        // After a file such as `.ssh/deploy_key`, or a field's type, comes something else.
-        if link == Link::Space && self.before.ends_with('/') && !self.takes_next_word()
-            || STRUCT_TAG.is_match(written)
-        {
-            return false;
-        }
-        // In "Credentials: bob@example.com / …", this is the account.
-        if self.text[value.range.end..].starts_with(" / ") && written.contains('@') {
+        if self.is_account(link, value) || STRUCT_TAG.is_match(written) {
             return false;
         }
         if value.is_quoted {
@@ -272,6 +268,14 @@ impl Named<'_> {
             }
             Link::Colon | Link::Space => Look::Generated,
         })
+    }
+
+    /// As in `ssh -i keys/deploy_key admin@web01`, or "Credentials: bob@example.com / …".
+    fn is_account(&self, link: Link, value: &Literal) -> bool {
+        let follows_file =
+            link == Link::Space && TAKE_FILES.iter().any(|it| self.before.contains(it));
+        self.text[value.range.clone()].contains('@')
+            && (follows_file || self.text[value.range.end..].starts_with(" / "))
     }
 
     fn is_upper_case(&self) -> bool {
