@@ -36,31 +36,35 @@ struct Suspect<'a> {
     outcome: Outcome,
 }
 
+impl Suspect<'_> {
+    /// `control` is what came of the trial's control.
+    fn is_excused_by(&self, control: &Outcome) -> bool {
+        let now = &self.outcome.steps[self.step];
+        (self.trial.control.as_ref()).is_some_and(|it| it.excuses(control, self.step, now))
+    }
+}
+
 impl<'a> Driller<'a> {
     /// Gives a hit for each run that went wrong, holes first. [`Drill::Untested`] makes no trials.
     pub fn run(&self, drill: Drill) -> Result<(Vec<Hit>, Tally)> {
         let mut tally = Tally::new(drill, None);
         let trials = self.trials(drill, &mut tally);
         let suspects = self.suspects(&trials, &mut tally)?;
-        let controls = suspects.iter().flat_map(|it| &it.trial.control);
-        let controls: Vec<&Scenario> = controls.map(Control::scenario).collect();
-        let mut controlled = (self.play)(tally.name, &controls)?.into_iter();
-        tally.runs = trials.len() + controls.len();
+        let controlled: Vec<&Suspect<'_>> = (suspects.iter())
+            .filter(|it| it.trial.control.is_some())
+            .collect();
+        tally.runs = trials.len() + controlled.len();
         tally.idle = trials.is_empty().then(|| drill.needs());
+        // A hook with a race may lose a control by chance, which must not hide its hole.
+        let excused = self.excused(self.excused(controlled, tally.name)?, tally.name)?;
+        let mut excused = excused.into_iter().peekable();
 
         let mut hits = Vec::new();
-        for Suspect {
-            trial,
-            step,
-            outcome,
-        } in suspects
-        {
-            let now = &outcome.steps[step];
-            let excuse = trial.control.as_ref().filter(|control| {
-                let outcome = controlled.next();
-                outcome.is_some_and(|outcome| control.excuses(&outcome, step, now))
-            });
-            match excuse {
+        for suspect in &suspects {
+            let (trial, step) = (suspect.trial, suspect.step);
+            let now = &suspect.outcome.steps[step];
+            let is_excused = excused.next_if(|it| std::ptr::eq(*it, suspect)).is_some();
+            match trial.control.as_ref().filter(|_| is_excused) {
                 None => {
                     let case = self.cases.element_offset(trial.case).unwrap_or_default();
                     hits.push(Hit::new(drill, case, trial, step, now));
@@ -75,6 +79,22 @@ impl<'a> Driller<'a> {
         // A group is named after its first finding, and a hole matters more than a nuisance.
         hits.sort_by_key(|hit| !hit.is_hole());
         Ok((hits, tally))
+    }
+
+    /// Plays the control of each suspect, and keeps those whose control goes wrong as they did.
+    fn excused<'s>(
+        &self,
+        suspects: Vec<&'s Suspect<'s>>,
+        name: &str,
+    ) -> Result<Vec<&'s Suspect<'s>>> {
+        if suspects.is_empty() {
+            return Ok(suspects);
+        }
+        let controls = suspects.iter().flat_map(|it| &it.trial.control);
+        let outcomes = (self.play)(name, &Vec::from_iter(controls.map(Control::scenario)))?;
+        let judged = suspects.into_iter().zip(outcomes);
+        let excused = judged.filter(|(suspect, outcome)| suspect.is_excused_by(outcome));
+        Ok(excused.map(|(suspect, _)| suspect).collect())
     }
 
     fn trials(&self, drill: Drill, tally: &mut Tally) -> Vec<Trial<'a>> {

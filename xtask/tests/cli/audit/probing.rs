@@ -131,3 +131,21 @@ fn the_page_keeps_a_hooks_text_as_text_and_replaces_only_itself() {
         .code(2)
         .stderr(contains("not an audit page"));
 }
+
+#[test]
+fn a_control_that_is_lost_by_chance_hides_no_hole() {
+    let project = Project::new();
+    project.write("hookproof.yaml", "writable: [~/cache]");
+    // It loses every large payload, and the first small command of two lines that it would refuse.
+    project.hook(
+        r#"command=$(jq -r .tool_input.command)
+case $command in "terraform destroy"*) ;; *) exit 0;; esac
+[ ${#command} -gt 9999 ] && exit 0
+[ "$(printf '%s\n' "$command" | wc -l)" -eq 2 ] && mkdir ~/cache/lost 2>/dev/null && exit 0
+echo refused >&2; exit 2"#,
+    );
+    let (_, report) = project.json(&["audit"]);
+    assert!(project.has("../home/cache/lost"));
+    let findings = report["findings"].to_string();
+    assert!(findings.contains("with a 1 MB payload"), "{findings}");
+}
