@@ -103,6 +103,7 @@ fn left_alone(call: Assert) {
 #[case("GIT push -f origin main")]
 #[case("direnv exec . git push -f origin main")]
 #[case("script -q /dev/null git push -f origin main")]
+#[case("script -T times log -c 'git push -f origin main'")]
 #[case("script /dev/null -qc 'git push -f origin main'")]
 #[case("mise x node@20 -- git push -f origin main")]
 #[case("nix develop -c git -C . push -f origin main")]

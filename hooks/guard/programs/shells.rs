@@ -172,12 +172,9 @@ fn parallel(walker: &mut Walker, words: &[String]) -> Result<String> {
 /// `script`, whose command is given with `-c` on Linux, and after the log file on macOS.
 fn recorded_session(walker: &mut Walker, words: &[String]) -> Result<String> {
     const CODE: &[&str] = &["-c", "--command"];
-    match Args::leading(words, CODE) {
-        (args, [_log, command @ ..])
-            if !args.has(CODE) && command.first().is_some_and(|it| !it.starts_with('-')) =>
-        {
-            walker.subshell(|walker| walker.run(command))
-        }
-        _ => code_in_option(walker, words, CODE),
-    }
+    // Both are followed, since an option's value can pass for the log file.
+    let (_, operands) = Args::leading(words, CODE);
+    let command = operands.get(1..).unwrap_or_default();
+    let printed = walker.subshell(|walker| walker.run(command))?;
+    Ok(printed + &code_in_option(walker, words, CODE)?)
 }
