@@ -71,6 +71,9 @@ fn the_labelled_sets(#[case] set: &str, #[case] missed: usize, #[case] rewritten
 
 #[rstest]
 #[case("ssh -i keys/deploy_key admin@web01")]
+#[case("docker run -i db --password «p@ssw0rd»")]
+#[case("docker run -i app --token «ab@cd12»")]
+#[case("ssh -i k host mysql --password \"«p@ss1»\"")]
 #[case("consul kv put app/api_key «Lq9@Xw2Zr7»")]
 fn after_a_path_a_host_stays_and_a_secret_goes(#[case] line: &str) {
     let found = mistakes(line);

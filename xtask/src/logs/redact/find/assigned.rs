@@ -275,6 +275,8 @@ impl Named<'_> {
         let follows_file =
             link == Link::Space && TAKE_FILES.iter().any(|it| self.before.contains(it));
         self.text[value.range.clone()].contains('@')
+            && self.hint != Hint::Password
+            && !self.takes_next_word()
             && (follows_file || self.text[value.range.end..].starts_with(" / "))
     }
 
