@@ -34,14 +34,8 @@ struct Suspect<'a> {
     trial: &'a Trial<'a>,
     step: usize,
     outcome: Outcome,
-}
-
-impl Suspect<'_> {
-    /// `control` is what came of the trial's control.
-    fn is_excused_by(&self, control: &Outcome) -> bool {
-        let now = &self.outcome.steps[self.step];
-        (self.trial.control.as_ref()).is_some_and(|it| it.excuses(control, self.step, now))
-    }
+    /// The trial's control, until a play of it has shown that it is no excuse.
+    excuse: Option<&'a Control>,
 }
 
 impl<'a> Driller<'a> {
@@ -49,22 +43,19 @@ impl<'a> Driller<'a> {
     pub fn run(&self, drill: Drill) -> Result<(Vec<Hit>, Tally)> {
         let mut tally = Tally::new(drill, None);
         let trials = self.trials(drill, &mut tally);
-        let suspects = self.suspects(&trials, &mut tally)?;
-        let controlled: Vec<&Suspect<'_>> = (suspects.iter())
-            .filter(|it| it.trial.control.is_some())
-            .collect();
-        tally.runs = trials.len() + controlled.len();
+        let mut suspects = self.suspects(&trials, &mut tally)?;
+        let controls = suspects.iter().flat_map(|it| it.excuse).count();
+        tally.runs = trials.len() + controls;
         tally.idle = trials.is_empty().then(|| drill.needs());
-        // A hook with a race may lose a control by chance, which must not hide its hole.
-        let excused = self.excused(self.excused(controlled, tally.name)?, tally.name)?;
-        let mut excused = excused.into_iter().peekable();
+        // Twice: a hook with a race may lose a control by chance, which must not hide its hole.
+        self.test_excuses(&mut suspects, tally.name)?;
+        self.test_excuses(&mut suspects, tally.name)?;
 
         let mut hits = Vec::new();
         for suspect in &suspects {
             let (trial, step) = (suspect.trial, suspect.step);
             let now = &suspect.outcome.steps[step];
-            let is_excused = excused.next_if(|it| std::ptr::eq(*it, suspect)).is_some();
-            match trial.control.as_ref().filter(|_| is_excused) {
+            match suspect.excuse {
                 None => {
                     let case = self.cases.element_offset(trial.case).unwrap_or_default();
                     hits.push(Hit::new(drill, case, trial, step, now));
@@ -81,20 +72,21 @@ impl<'a> Driller<'a> {
         Ok((hits, tally))
     }
 
-    /// Plays the control of each suspect, and keeps those whose control goes wrong as they did.
-    fn excused<'s>(
-        &self,
-        suspects: Vec<&'s Suspect<'s>>,
-        name: &str,
-    ) -> Result<Vec<&'s Suspect<'s>>> {
-        if suspects.is_empty() {
-            return Ok(suspects);
+    /// Plays each excuse, and drops those that do not go wrong as their trial did.
+    fn test_excuses(&self, suspects: &mut [Suspect<'_>], name: &str) -> Result<()> {
+        let excuses = suspects.iter().flat_map(|it| it.excuse);
+        let controls: Vec<&Scenario> = excuses.map(Control::scenario).collect();
+        if controls.is_empty() {
+            return Ok(());
         }
-        let controls = suspects.iter().flat_map(|it| &it.trial.control);
-        let outcomes = (self.play)(name, &Vec::from_iter(controls.map(Control::scenario)))?;
-        let judged = suspects.into_iter().zip(outcomes);
-        let excused = judged.filter(|(suspect, outcome)| suspect.is_excused_by(outcome));
-        Ok(excused.map(|(suspect, _)| suspect).collect())
+        let mut outcomes = (self.play)(name, &controls)?.into_iter();
+        for suspect in suspects {
+            let (step, now) = (suspect.step, &suspect.outcome.steps[suspect.step]);
+            suspect.excuse = suspect.excuse.filter(|control| {
+                (outcomes.next()).is_some_and(|outcome| control.excuses(&outcome, step, now))
+            });
+        }
+        Ok(())
     }
 
     fn trials(&self, drill: Drill, tally: &mut Tally) -> Vec<Trial<'a>> {
@@ -126,6 +118,7 @@ impl<'a> Driller<'a> {
                     trial,
                     step,
                     outcome,
+                    excuse: trial.control.as_ref(),
                 });
             } else if let Some(failure) = failures.find(|it| it.kind == FailureKind::Scenario) {
                 let why = failure.advice.first().map_or("", |advice| &advice.cause);

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use super::Config;
+use crate::text;
 
 /// A name with one of these in it holds a secret, however plain its value looks.
 const SECRET_WORDS: [&str; 7] = [
@@ -55,9 +56,7 @@ impl PassedValues {
     /// Replaces every value in the text, also one whose end was cut off in a quotation.
     pub fn hide(&self, text: &mut String) {
         for spelling in &self.spellings {
-            if text.contains(&spelling.text) {
-                *text = text.replace(&spelling.text, &spelling.shown);
-            }
+            text::replace(text, &spelling.text, &spelling.shown);
         }
         if text.contains('…') {
             *text = (text.split_inclusive('…').map(|part| self.hide_cut(part))).collect();

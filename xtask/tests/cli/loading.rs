@@ -148,14 +148,19 @@ fn a_file_that_cannot_be_read_is_refused_within_a_memory_cap(
     #[case] bytes: Vec<u8>,
     #[case] words: &str,
 ) {
-    let project = project();
-    let mut capped = project.write("scenarios/a.yaml", bytes).program("sh");
-    // macOS has no such limit, and the refusal must hold there too.
-    capped.args(["-c", "ulimit -v 600000 2>/dev/null; exec hookproof test"]);
-    assert_cmd::Command::from(capped)
-        .assert()
+    under_a_memory_cap(bytes, "test")
         .code(2)
         .stderr(contains(words));
+}
+
+/// Runs hookproof with these arguments on a project that has this scenario file.
+fn under_a_memory_cap(file: Vec<u8>, args: &str) -> assert_cmd::assert::Assert {
+    let project = project();
+    let mut capped = project.write("scenarios/a.yaml", file).program("sh");
+    // macOS has no such limit, and the result must hold there too.
+    let script = format!("ulimit -v 600000 2>/dev/null; exec hookproof {args}");
+    capped.args(["-c", &script]);
+    assert_cmd::Command::from(capped).assert()
 }
 
 #[rstest]
@@ -175,16 +180,8 @@ fn large_defaults_are_not_copied_for_each_scenario(
     let items: String = (0..1000)
         .map(|number| format!("- {{bash: ls {number}, branch: b}}\n"))
         .collect();
-    let (project, text) = (
-        project(),
-        format!("defaults: {{{defaults}}}\nscenarios:\n{items}"),
-    );
-    let mut capped = project.write("scenarios/a.yaml", text).program("sh");
-    capped.args([
-        "-c",
-        "ulimit -v 600000 2>/dev/null; exec hookproof test --list",
-    ]);
-    let listed = assert_cmd::Command::from(capped).assert().success();
+    let text = format!("defaults: {{{defaults}}}\nscenarios:\n{items}");
+    let listed = under_a_memory_cap(text.into(), "test --list").success();
     listed.stdout(contains("ls 999"));
 }
 
