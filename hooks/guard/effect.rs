@@ -3,6 +3,7 @@
 //! An [`Effect`] is all that a policy sees of a call. Its [`Target`] keeps a path as it was
 //! written, and looks at the disk only when a policy asks.
 
+use std::collections::VecDeque;
 use std::fs::DirEntry;
 use std::path::{Component, Path, PathBuf};
 
@@ -87,6 +88,22 @@ impl Target {
             text: self.text.replace("**/", &format!("{UNKNOWN}/")),
             ..self.clone()
         }
+    }
+
+    /// The files in it and in its folders of source, nearest first, as far as one glob would look.
+    pub fn files_below(&self) -> Vec<PathBuf> {
+        let (mut budget, mut files) = (MAX_ENTRIES, Vec::new());
+        let mut folders = VecDeque::from([self.path()]);
+        while let Some(folder) = folders.pop_front() {
+            for entry in entries(&folder, &mut budget) {
+                if is_source_folder(&entry) {
+                    folders.push_back(entry.path());
+                } else if entry.file_type().is_ok_and(|kind| kind.is_file()) {
+                    files.push(entry.path());
+                }
+            }
+        }
+        files
     }
 
     fn glob_matches(&self) -> Vec<PathBuf> {

@@ -11,10 +11,19 @@ use crate::pattern::UNKNOWN;
 
 /// The name given to a detached HEAD, which no branch can have.
 pub const DETACHED: &str = "HEAD";
+/// Kinds of repository that libgit2 refuses, though their branches and settings read as usual.
+const HARMLESS_EXTENSIONS: [&str; 3] =
+    ["partialclone", "compatobjectformat", "submodulepathconfig"];
 
 /// The top of the git checkout that holds `folder`.
 pub fn checkout_of(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|top| top.join(".git").exists())
+}
+
+fn discover(folder: &Path) -> Result<git2::Repository, git2::Error> {
+    // SAFETY: the guard has one thread, so nothing else is using libgit2.
+    unsafe { git2::opts::set_extensions(&HARMLESS_EXTENSIONS)? };
+    git2::Repository::discover(folder)
 }
 
 /// A working tree, as one git command would see it.
@@ -32,7 +41,7 @@ impl Checkout {
     pub fn open(folder: &Path, planned: Option<&Path>, overrides: &[&str]) -> Self {
         let is_known = !folder.to_string_lossy().contains(UNKNOWN);
         let existing = folder.ancestors().find(|path| is_known && path.exists());
-        let repository = existing.and_then(|path| git2::Repository::discover(path).ok());
+        let repository = existing.and_then(|path| discover(path).ok());
         let pairs = overrides
             .iter()
             .map(|pair| pair.split_once('=').unwrap_or((pair, "true")));

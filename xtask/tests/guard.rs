@@ -100,6 +100,7 @@ fn left_alone(call: Assert) {
 #[case("retry 3 git push --force origin main")]
 #[case("gh api -X DELETE repos/o/r/git/refs/heads/main")]
 #[case("python3 -c \"import subprocess; subprocess.run(['git','push','-f','origin','main'])\"")]
+#[case("git subtree push --prefix dist origin +main")]
 #[case("GIT push -f origin main")]
 #[case("direnv exec . git push -f origin main")]
 #[case("script -q /dev/null git push -f origin main")]
@@ -193,6 +194,8 @@ fn refuses_a_protected_write(#[case] command: &str) {
 #[case("gh issue comment 1 --body-file .env")]
 #[case("gh api gists -F 'files[a][content]=@.env'")]
 #[case("git add -f .env")]
+#[case("git add --force .")]
+#[case("cd src && git add -Af")]
 #[case("git commit -m config .env.local")]
 #[case("kubectl create secret generic app --from-env-file=.env")]
 #[case("kubectl create configmap app --from-file settings=.env")]
@@ -243,6 +246,11 @@ fn refuses_a_secret_read(#[case] command: &str) {
 #[case(r#"ls | awk '{print "rm -rf " $1}'"#)]
 #[case(r#"eval "$(ssh-agent | sed 's/^echo/#echo/; s/^/export /')""#)]
 #[case("git add -A . .env.example ':!.env' && git commit -m .env")]
+#[case("git add -f src db")]
+#[case("cd src && git add -f .")]
+#[case("git add -f . ':!.env'")]
+#[case("git add -fu .")]
+#[case("git subtree push --prefix dist origin main")]
 #[case("git update-index --assume-unchanged .env")]
 #[case("gh secret set -f .env")]
 #[case("script -q /dev/null git push origin main")]
@@ -261,6 +269,26 @@ fn leaves_innocent_commands_alone(#[case] command: &str) {
 #[case("Grep", json!({"pattern": "KEY", "glob": "**/*.{ts,env}"}), "holds secrets")]
 fn guards_the_file_tools(#[case] tool: &str, #[case] input: Value, #[case] reason: &str) {
     refused(Project::on("main").call(&[], tool, input), reason);
+}
+
+#[test]
+fn a_forced_add_is_refused_for_a_secret_deep_in_its_folder() {
+    let project = Project::on("main");
+    fs::write(project.root.join("db/migrations/.env.local"), "").unwrap();
+    refused(project.bash("git add -f db"), "db/migrations/.env.local");
+}
+
+#[rstest]
+#[case("partialClone = origin")]
+#[case("compatObjectFormat = sha256")]
+fn reads_the_branch_and_aliases_of_a_repository_with_an_extension(#[case] extension: &str) {
+    let project = Project::on("feature");
+    let config = format!(
+        "[core]\nrepositoryformatversion = 1\n[extensions]\n{extension}\n[alias]\npf = push -f\n"
+    );
+    fs::write(project.root.join(".git/config"), config).unwrap();
+    left_alone(project.bash("git push -f"));
+    refused(project.bash("git pf origin main"), "protected branch main");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::text::{base_name, lines, unknown_output, unknown_tree};
 use super::{files, push, shells, transfer};
 use crate::args::Args;
+use crate::effect::{Effect, Target};
 use crate::pattern::UNKNOWN;
 use crate::repository::{Checkout, DETACHED, checkout_of};
 use crate::walk::Walker;
@@ -78,8 +79,14 @@ fn subcommand(walker: &mut Walker, place: &Place, words: &[String]) -> Result<St
     };
     match name.as_str() {
         "push" | "send-pack" => push::run(walker, &place.checkout(), words),
+        "subtree" => {
+            let args = Args::parse(words, &["-P", "-m", "--prefix", "--message"]);
+            if let ["push", remote, refspec] = args.operands[..] {
+                push::run(walker, &place.checkout(), &[remote.into(), refspec.into()]);
+            }
+        }
         "add" | "stage" | "commit" | "update-index" | "hash-object" | "archive" => {
-            store(walker, name, words);
+            store(walker, name, words)?;
         }
         "checkout" | "switch" => switch(walker, &place.checkout(), name, words),
         "branch" | "rev-parse" | "symbolic-ref" => return Ok(query(walker, place, name, words)),
@@ -203,7 +210,7 @@ fn is_path(walker: &Walker, checkout: &Checkout, text: &str) -> bool {
 }
 
 /// The subcommands that put the files they name into the repository, or into an archive.
-fn store(walker: &mut Walker, name: &str, words: &[String]) {
+fn store(walker: &mut Walker, name: &str, words: &[String]) -> Result<()> {
     let args = Args::parse(
         words,
         &[
@@ -224,10 +231,34 @@ fn store(walker: &mut Walker, name: &str, words: &[String]) {
         "hash-object" => args.has(&["-w"]),
         _ => !args.has(&["-n", "--dry-run"]),
     };
-    if stores {
-        walker.shares(args.values(&["-F", "--file"]));
-        walker.shares(args.operands.into_iter().filter(|path| !is_exclusion(path)));
+    if !stores {
+        return Ok(());
     }
+    walker.shares(args.values(&["-F", "--file"]));
+    let paths = args.operands.iter().copied();
+    walker.shares(paths.filter(|path| !is_exclusion(path)));
+    if matches!(name, "add" | "stage") && args.has(&["-f", "--force"]) {
+        add_ignored_files(walker, &args)?;
+    }
+    Ok(())
+}
+
+/// Ignoring a secret keeps it out of `git add .`, but not once that is forced.
+fn add_ignored_files(walker: &mut Walker, args: &Args) -> Result<()> {
+    let is_selective = args.operands.iter().any(|path| is_exclusion(path));
+    if is_selective || args.has(&["-u", "--update"]) {
+        return Ok(());
+    }
+    let mut folders = Vec::from_iter(args.operands.iter().map(|path| walker.target(path)));
+    if folders.is_empty() && args.has(&["-A", "--all"]) {
+        folders.extend(checkout_of(&walker.scope.cwd).map(|top| Target::file(top, ".")));
+    }
+    for file in folders.iter().flat_map(Target::files_below) {
+        walker.spend(file.as_os_str().len())?;
+        let file = Target::file(&walker.scope.cwd, &file.to_string_lossy());
+        walker.effects.push(Effect::Share(file));
+    }
+    Ok(())
 }
 
 /// Whether a pathspec leaves files out.
