@@ -11,15 +11,22 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use crate::files;
+use crate::files::{self, Output, OutputKind};
 use crate::json::{Object, text_at};
 use crate::logs::{CAPTURE_KEY, MAX_ROW_BYTES};
 use crate::project::git::{self, Git};
 
 const FOLDER: &str = ".hookproof";
 const FILE: &str = "capture.jsonl";
+/// A file with one of these is a log, however it starts.
+const LOG_EXTENSIONS: [&str; 3] = ["jsonl", "ndjson", "log"];
+const LOG: OutputKind = OutputKind {
+    name: "a log",
+    is_earlier: starts_with_row,
+};
 
-/// A relative `out` is taken from the project, since a hook's working folder moves.
+/// A relative `out` is taken from the project, since a hook's working folder moves. If it holds
+/// anything but a log, the payload goes to the default log: there is no way to report the slip.
 pub fn append(mut input: impl Read, project: Option<PathBuf>, out: Option<PathBuf>) -> Result<()> {
     let mut bytes = Vec::new();
     (input.by_ref().take(MAX_ROW_BYTES as u64)).read_to_end(&mut bytes)?;
@@ -34,8 +41,9 @@ pub fn append(mut input: impl Read, project: Option<PathBuf>, out: Option<PathBu
         0 => to_line(bytes, &project),
         _ => b"a payload was too large to keep".into(),
     };
-    let path = match out {
-        Some(out) => files::normalize(&project.join(out)),
+    let named = out.map(|out| files::normalize(&project.join(out)));
+    let path = match named.filter(|path| may_add_to(path)) {
+        Some(path) => path,
         None => private_folder(&project)?.join(FILE),
     };
     fs::create_dir_all(path.parent().unwrap_or(&path))?;
@@ -43,6 +51,16 @@ pub fn append(mut input: impl Read, project: Option<PathBuf>, out: Option<PathBu
     log.lock()?;
     exclude_from_git(&path)?;
     append_line(&log, line)
+}
+
+/// Whether no file of the user's would be spoilt by lines added at this path.
+fn may_add_to(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    LOG_EXTENSIONS.iter().any(|it| extension == *it) || Output::claim(path, LOG).is_ok()
+}
+
+fn starts_with_row(start: &str) -> bool {
+    start.starts_with("{\"")
 }
 
 /// The payload on one line, with what a payload lacks: the time, the project and the branch.

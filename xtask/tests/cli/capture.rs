@@ -27,6 +27,7 @@ fn payload(project: &Project, command: &str) -> String {
 
 #[rstest]
 #[case(&[], LOG)]
+#[case(&["--out", "calls.txt"], "calls.txt")]
 #[case(&["--out", "logs/my calls[1].jsonl"], "logs/my calls[1].jsonl")]
 fn the_log_is_private_and_ignored_and_can_be_recorded(#[case] args: &[&str], #[case] log: &str) {
     let project = Project::new();
@@ -95,6 +96,28 @@ fn it_writes_through_no_link() {
     symlink("../canary", project.root.join("log")).unwrap();
     capture(&project, &["--out", "log"], "{}");
     assert_eq!(project.read("../canary"), "alive");
+}
+
+#[rstest]
+#[case("scenarios/recorded.yaml", "scenarios: []\n")]
+#[case("package.json", "{\n  \"name\": \"app\"\n}\n")]
+fn a_file_that_is_no_log_is_left_alone_and_the_call_is_not_lost(
+    #[case] file: &str,
+    #[case] text: &str,
+) {
+    let project = Project::new();
+    project.write(file, text);
+    capture(&project, &["--out", file], payload(&project, "make all"));
+    assert_eq!(project.read(file), text);
+    assert!(project.read(LOG).contains("make all"));
+}
+
+#[test]
+fn it_adds_to_a_log_that_another_hook_has_begun() {
+    let project = Project::new();
+    project.write("hooks.log", "started\n");
+    capture(&project, &["--out", "hooks.log"], payload(&project, "pwd"));
+    assert!(project.read("hooks.log").starts_with("started\n{"));
 }
 
 #[test]
