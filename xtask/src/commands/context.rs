@@ -17,7 +17,7 @@ use crate::logs::{self, Logged, Stats};
 use crate::outcome::Advice;
 use crate::outcome::Outcome;
 use crate::process::interrupt;
-use crate::project::{Project, SandboxChoice};
+use crate::project::{CONFIG_FILE, Project, SandboxChoice};
 use crate::replay::{Options, Replay};
 use crate::report::style::{WARN, paint};
 use crate::scenario::Call;
@@ -64,7 +64,13 @@ impl Context {
 
     /// The project that `--project` names, or the one around the working folder.
     pub fn project(&self) -> Result<Project> {
-        Project::find(self.project.as_deref())
+        let project = Project::find(self.project.as_deref())?;
+        if let Some(name) = project.misnamed_config() {
+            let cause = format!("{name} looks like a config, and is not read");
+            let fix = format!("put its keys in {CONFIG_FILE}");
+            warn_once(&Advice::new(cause, fix).to_string());
+        }
+        Ok(project)
     }
 
     /// Whether stdout is kept for a JSON report.

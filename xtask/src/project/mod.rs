@@ -23,6 +23,16 @@ use crate::yaml::Source;
 pub const CONFIG_FILE: &str = "hookproof.yaml";
 /// The names that it may have.
 pub const CONFIG_FILES: [&str; 2] = [CONFIG_FILE, "hookproof.yml"];
+/// Names that other tools' habits or an editor give it. `hookproof.json` is more likely a report.
+const NEAR_CONFIG_FILES: [&str; 7] = [
+    ".hookproof.yaml",
+    ".hookproof.yml",
+    "Hookproof.yaml",
+    "hookproof.config.yaml",
+    "hookproof.toml",
+    "hookproof.yaml.txt",
+    "hookproof.yml.txt",
+];
 
 /// A folder whose hooks are tested, with its config.
 #[derive(Debug, Clone)]
@@ -76,6 +86,13 @@ impl Project {
             variables: BTreeMap::new(),
             is_prepared: false,
         })
+    }
+
+    /// A file that was surely meant as the config, where there is none.
+    pub fn misnamed_config(&self) -> Option<&'static str> {
+        let mut names = NEAR_CONFIG_FILES.into_iter();
+        let found = names.find(|name| self.root.join(name).is_file());
+        found.filter(|_| !has_config(&self.root))
     }
 
     /// The name of the project's folder.

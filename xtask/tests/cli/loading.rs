@@ -14,6 +14,19 @@ fn project() -> Project {
     project
 }
 
+#[rstest]
+fn a_config_under_a_near_name_is_named_until_there_is_a_real_one(
+    #[values(".hookproof.yaml", "hookproof.yaml.txt")] name: &str,
+) {
+    let project = project();
+    project.scenarios("- {bash: ls, expect: pass}");
+    project.write(name, "sandbox: require\n");
+    let warning = contains(format!("{name} looks like a config, and is not read"));
+    project.run(&["test"]).success().stderr(warning.clone());
+    project.write("hookproof.yaml", "version: 1\n");
+    project.run(&["test"]).success().stderr(warning.not());
+}
+
 #[test]
 fn a_wrong_key_gets_its_line_a_caret_and_a_suggestion() {
     let project = project();
