@@ -247,15 +247,16 @@ fn read_history(logs: &[PathBuf], project: &Project) -> Result<Logged> {
     let mut history = History::new(project);
     let stats = context::read_logs(logs, &mut |logged| history.add(logged))?;
     ensure!(stats.calls > 0, "the logs given to --history hold no call");
+    let (scenarios, redacted) = history.finish();
     let mut notes = stats.warnings();
     notes.push(format!(
         "the logs hold {}, and the {} that differ were replayed",
         text::count(stats.calls, "call"),
-        history.scenarios.len()
+        scenarios.len()
     ));
     Ok(Logged {
-        scenarios: history.scenarios,
-        redacted: history.redacted,
+        scenarios,
+        redacted,
         notes,
     })
 }

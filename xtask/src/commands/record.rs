@@ -103,8 +103,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
     }
     warnings.iter().for_each(|warning| context::warn(warning));
 
-    let repeats = recorder.repeats;
-    let mut entries = recorder.into_entries();
+    let mut entries = recorder.take_entries();
     ensure!(
         !entries.is_empty(),
         "nothing was recorded: {}",
@@ -139,7 +138,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit> {
             .is_some_and(|path| path.starts_with(&folder) && scenario::is_scenario_file(path)),
         hosts: &hosts_to_name(&appended.added, &project),
         appended: &appended,
-        repeats,
+        repeats: recorder.repeats,
         stats: &stats,
         warnings: &warnings,
     };

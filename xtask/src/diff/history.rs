@@ -7,9 +7,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use indexmap::IndexMap;
+use indexmap::map::Entry::Vacant;
 
 use super::kind::Kind;
-use crate::logs::{self, Logged, Redactor};
+use crate::logs::{Logged, Redactor};
 use crate::outcome::{Finding, Verdict};
 use crate::project::Project;
 use crate::record::{self, Shift, Twin};
@@ -25,12 +27,8 @@ const STEM: &str = "history";
 pub struct History<'a> {
     project: &'a Project,
     redactor: Redactor,
-    suite: Arc<SuiteName>,
-    /// The fingerprints of the calls as they were made, and of those in `scenarios`.
-    made: HashSet<u64>,
-    kept: HashSet<u64>,
-    pub scenarios: Vec<Scenario>,
-    pub redacted: Redacted,
+    /// As they were made, by fingerprint. A later call may still give away a secret in them.
+    made: IndexMap<u64, Logged>,
 }
 
 impl<'a> History<'a> {
@@ -39,43 +37,41 @@ impl<'a> History<'a> {
         Self {
             project,
             redactor: Redactor::new(&project.config.redact),
-            suite: Arc::new(SuiteName {
-                file: String::new(),
-                stem: STEM.into(),
-            }),
-            made: HashSet::new(),
-            kept: HashSet::new(),
-            scenarios: Vec::new(),
-            redacted: Redacted::default(),
+            made: IndexMap::new(),
         }
     }
 
     /// Fails once there are too many different calls to hold.
     pub fn add(&mut self, mut logged: Logged) -> Result<()> {
         logged.fit(&self.project.root);
-        if !self
-            .made
-            .insert(logs::fingerprint(&logged.call, &logged.world))
-        {
-            return Ok(());
-        }
-        self.redacted
-            .twins
-            .extend(Twin::redact(&mut logged, &mut self.redactor));
-        if self
-            .kept
-            .insert(logs::fingerprint(&logged.call, &logged.world))
-        {
-            self.scenarios.push(Scenario {
-                suite: self.suite.clone(),
-                ..Scenario::ad_hoc(&logged.origin, logged.world, vec![logged.call])
-            });
+        if let Vacant(place) = self.made.entry(logged.fingerprint()) {
+            self.redactor.logged(place.insert(logged));
         }
         ensure!(
             self.made.len() <= MAX_CALLS,
             "the logs hold more than {MAX_CALLS} different calls. Give --history fewer of them"
         );
         Ok(())
+    }
+
+    /// The calls that still differ once they are redacted, and those that redaction changed.
+    pub fn finish(mut self) -> (Vec<Scenario>, Redacted) {
+        let suite = Arc::new(SuiteName {
+            file: String::new(),
+            stem: STEM.into(),
+        });
+        let (mut scenarios, mut twins, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for original in self.made.into_values() {
+            let logged = self.redactor.logged(&original);
+            twins.extend(Twin::of(original, &logged));
+            if seen.insert(logged.fingerprint()) {
+                scenarios.push(Scenario {
+                    suite: suite.clone(),
+                    ..Scenario::ad_hoc(&logged.origin, logged.world, vec![logged.call])
+                });
+            }
+        }
+        (scenarios, Redacted { twins })
     }
 }
 

@@ -48,6 +48,13 @@ pub struct Logged {
     pub(super) is_on_machinery: bool,
 }
 
+impl Logged {
+    /// The [`fingerprint`] of its call and its place.
+    pub fn fingerprint(&self) -> u64 {
+        fingerprint(&self.call, &self.world)
+    }
+}
+
 /// The same for equal calls made in equal places, whether they are logged or in a scenario.
 ///
 /// Recorded files hold part of it in their comments, so it must stay the same across releases.

@@ -2,18 +2,20 @@
 
 use std::fmt::Write;
 
+use indexmap::IndexSet;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use super::occurrences::Occurrences;
 use super::{Shift, Twin};
-use crate::logs::{Author, Counts, Fate, Logged};
+use crate::logs::{Author, Counts, Fate, Logged, Redactor};
 use crate::scenario::{Act, Call, Expect, Scenario, Verdicts, When, WorldSpec, write};
 use crate::text;
 
 const MAX_TITLE_CHARS: usize = 60;
 /// The keys of a tool's input that make the best title.
 const TELLING_KEYS: [&str; 4] = ["pattern", "url", "query", "description"];
-/// An upper estimate of what the comment and `expect` add to an entry's other text.
+/// An estimate of what the comment and `expect` add to an entry's other text.
 const OVERHEAD_BYTES: usize = 140;
 
 /// A scenario that is yet to be written.
@@ -30,7 +32,7 @@ pub struct Entry {
     /// Set if redaction changed the call.
     pub twin: Option<Twin>,
     /// Why a person should look at it.
-    pub doubts: Vec<String>,
+    pub doubts: IndexSet<String>,
     changes: Vec<&'static str>,
     /// How many secrets of each kind were replaced.
     pub redacted: Counts,
@@ -39,58 +41,35 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// `logged` must have been redacted.
-    pub(super) fn new(key: u64, logged: Logged, redacted: Counts, twin: Option<Twin>) -> Self {
-        let mut entry = Self {
-            key,
+    /// Redacts the call by all that the redactor has learnt.
+    pub(super) fn new(made: Occurrences, redactor: &mut Redactor) -> Self {
+        let logged = redactor.logged(&made.logged);
+        let failures = logged.failed_hooks.iter().map(|hook| failed_open(hook));
+        let doubts = made.doubts.into_iter().map(String::from).chain(failures);
+        Self {
+            key: logged.fingerprint(),
             name: title(&logged.call, &logged.world),
-            keys: String::new(),
+            keys: keys(&logged),
             origin: text::one_line(&logged.origin).into_owned(),
             time: logged.time,
             fate: logged.fate,
             author: logged.author,
-            twin,
-            doubts: Vec::new(),
-            changes: logged.changes.clone(),
-            redacted,
+            twin: Twin::of(made.logged, &logged),
+            doubts: doubts.collect(),
+            changes: logged.changes,
+            redacted: redactor.take_counts(),
             wanted: None,
-        };
-        entry.add_doubts(&logged);
-        entry.keys = write::unnamed(&Scenario::ad_hoc("", logged.world, vec![logged.call]));
-        entry
-    }
-
-    /// Takes in another time that the same call was made. The latest decision stands.
-    pub(super) fn add_repeat(&mut self, logged: &Logged) {
-        self.add_doubts(logged);
-        let (old, new) = (self.fate, logged.fate);
-        let is_known = old != Fate::Unknown && new != Fate::Unknown;
-        if is_known && old.decision() != new.decision() {
-            self.add_doubt("the same call had another outcome at another time".into());
-        }
-        let is_news = new.decision().is_some() && new.decision() != old.decision();
-        if is_news || old == Fate::Unknown && new != Fate::Unknown {
-            self.origin = text::one_line(&logged.origin).into_owned();
-            (self.time, self.fate, self.author) = (logged.time, new, logged.author);
         }
     }
 
-    fn add_doubts(&mut self, logged: &Logged) {
-        if matches!(logged.fate, Fate::Refused(_)) {
-            self.add_doubt("the user refused it".into());
-        }
-        if logged.fate == Fate::DeniedByFailure {
-            self.add_doubt("a hook failed, and that blocked it".into());
-        }
-        for hook in &logged.failed_hooks {
-            let hook = text::shorten(hook, 200);
-            self.add_doubt(format!("the hook `{}` failed open", text::one_line(&hook)));
-        }
+    /// About how many bytes the entry for this redacted call takes in a file.
+    pub(super) fn size_for(logged: &Logged) -> usize {
+        OVERHEAD_BYTES + title(&logged.call, &logged.world).len() + keys(logged).len()
     }
 
     /// Notes that hooks judge the redacted call otherwise than the one that was made.
     pub fn add_shift(&mut self, shift: Shift) {
-        self.add_doubt(format!(
+        self.doubts.insert(format!(
             "{shift}. Put in a made-up value that the hook treats like the real one"
         ));
     }
@@ -98,18 +77,6 @@ impl Entry {
     /// What the log says became of it, in words.
     pub fn outcome(&self) -> String {
         self.fate.describe(self.author.title)
-    }
-
-    fn add_doubt(&mut self, doubt: String) {
-        if !self.doubts.contains(&doubt) {
-            self.doubts.push(doubt);
-        }
-    }
-
-    /// An upper estimate of its size in the file.
-    pub(super) fn size(&self) -> usize {
-        let doubts: usize = self.doubts.iter().map(String::len).sum();
-        OVERHEAD_BYTES + self.name.len() + self.keys.len() + self.origin.len() + doubts
     }
 
     /// A call that merely ran gets none, since it may be the incident.
@@ -144,6 +111,17 @@ impl Entry {
         }
         out + &write::item(&self.name, &self.keys, self.expect().as_ref())
     }
+}
+
+/// The world and call keys, as YAML.
+fn keys(logged: &Logged) -> String {
+    let (world, call) = (logged.world.clone(), logged.call.clone());
+    write::unnamed(&Scenario::ad_hoc("", world, vec![call]))
+}
+
+fn failed_open(hook: &str) -> String {
+    let hook = text::shorten(hook, 200);
+    format!("the hook `{}` failed open", text::one_line(&hook))
 }
 
 /// As in "git push -f (on feature)" or "Edit src/a.rs".

@@ -8,6 +8,7 @@ mod append;
 pub mod capture;
 mod entry;
 mod filter;
+mod occurrences;
 #[cfg(test)]
 mod properties;
 mod recorder;

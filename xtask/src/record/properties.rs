@@ -97,7 +97,7 @@ proptest! {
         let entries = || {
             let mut recorder = Recorder::new(&project, Filter::default(), &vet);
             _ = logs::read(std::slice::from_ref(&log), &formats, &|_| {}, &mut |call| recorder.add(call));
-            recorder.into_entries()
+            recorder.take_entries()
         };
 
         let text = new_file(&mut entries());

@@ -8,7 +8,7 @@ use std::fmt;
 
 use anyhow::Result;
 
-use crate::logs::{Author, Logged, Redactor};
+use crate::logs::{Author, Logged};
 use crate::outcome::{Outcome, Verdict};
 use crate::replay::Replay;
 use crate::scenario::Scenario;
@@ -21,18 +21,13 @@ pub struct Twin {
 }
 
 impl Twin {
-    /// Redacts a logged call. Gives None if that leaves it as it was.
-    pub fn redact(logged: &mut Logged, redactor: &mut Redactor) -> Option<Self> {
-        let (call, world) = (logged.call.clone(), logged.world.clone());
-        redactor.logged(logged);
-        (call != logged.call || world != logged.world).then(|| Self {
-            author: logged.author,
-            original: Scenario::ad_hoc(&logged.origin, world, vec![call]),
-            redacted: Scenario::ad_hoc(
-                &logged.origin,
-                logged.world.clone(),
-                vec![logged.call.clone()],
-            ),
+    /// None if redaction has left the call as it was.
+    pub fn of(original: Logged, redacted: &Logged) -> Option<Self> {
+        let (name, call, world) = (&redacted.origin, &redacted.call, &redacted.world);
+        (original.call != *call || original.world != *world).then(|| Self {
+            author: original.author,
+            original: Scenario::ad_hoc(name, original.world, vec![original.call]),
+            redacted: Scenario::ad_hoc(name, world.clone(), vec![call.clone()]),
         })
     }
 

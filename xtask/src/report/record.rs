@@ -73,7 +73,10 @@ impl Report<'_> {
             return out;
         }
         let doubtful = added.iter().filter(|entry| !entry.doubts.is_empty());
-        let doubts = doubtful.map(|entry| format!("{}: {}", entry.name, entry.doubts.join("; ")));
+        let doubts = doubtful.map(|entry| {
+            let doubts = Vec::from_iter(entry.doubts.iter().map(String::as_str));
+            format!("{}: {}", entry.name, doubts.join("; "))
+        });
         list(&mut out, &paint(WARN, "Worth a look:"), doubts.collect());
 
         let counts = self.redacted().into_iter();

@@ -1,7 +1,7 @@
 //! Replaces secrets with stand-ins of the same shape, so that a guard still sees one there.
 //!
 //! [`Redactor`] works on texts and on whole logged calls. [`find`] says where the secrets in a text
-//! are, [`known`] finds those of earlier calls again, and [`users`] takes out the names of accounts.
+//! are, [`known`] finds those of other calls again, and [`users`] takes out the names of accounts.
 //! There are two ways to fail, a secret that stays and a harmless word that goes, and the labelled
 //! sets in `tests` measure both.
 
@@ -171,17 +171,26 @@ impl Redactor {
         }
     }
 
-    /// Redacts all of it, alike in the call and in its world, so that it still replays.
-    pub fn logged(&mut self, logged: &mut Logged) {
+    /// A copy that is redacted alike in the call and in its world, so that it still replays.
+    /// The counts then are this call's.
+    ///
+    /// It also learns the call's user and the secrets that it gives away. So pass every call of a
+    /// log through here before you take the copies that are shown or stored.
+    pub fn logged(&mut self, logged: &Logged) -> Logged {
         self.users.add(logged.user.as_deref().unwrap_or_default());
-        let (original, counts) = (logged.clone(), self.counts.borrow().clone());
-        self.call_and_world(logged);
+        let redacted = self.by_what_is_known(logged);
         // What one part of it has given away may stand unmarked in another.
-        if self.known.learn() {
-            *logged = original;
-            self.counts.replace(counts);
-            self.call_and_world(logged);
+        match self.known.learn() {
+            true => self.by_what_is_known(logged),
+            false => redacted,
         }
+    }
+
+    fn by_what_is_known(&self, logged: &Logged) -> Logged {
+        let mut copy = logged.clone();
+        self.take_counts();
+        self.call_and_world(&mut copy);
+        copy
     }
 
     fn call_and_world(&self, logged: &mut Logged) {

@@ -1,6 +1,7 @@
 //! A redacted call must test what the original did, or say that it does not.
 
 use predicates::str::contains;
+use rstest::rstest;
 
 use super::{OUT, bash, record};
 use crate::support::{Project, stderr, stdout};
@@ -47,6 +48,43 @@ fn a_secret_that_was_named_once_also_goes_where_nothing_marks_it() {
     ] {
         assert!(recorded.contains(expected), "{recorded}");
     }
+}
+
+/// The same unmarked use of a password, before and after the call that names it.
+fn log_that_names_a_secret_midway() -> String {
+    let unmarked = "./connect bob tulip-2020";
+    let commands = [unmarked, "export DB_PASSWORD=tulip-2020", unmarked];
+    commands.map(bash).concat()
+}
+
+#[rstest]
+#[case(&[])]
+#[case(&["--match", "connect"])]
+#[case(&["--match", "connect", "--last", "1"])]
+fn a_secret_goes_whichever_call_names_it_and_whichever_are_selected(#[case] flags: &[&str]) {
+    let project = Project::new();
+    project.hook("exit 0");
+    project.write("../log", log_that_names_a_secret_midway());
+    let done = project.run(&[&["record", "../log"], flags].concat());
+    let (said, recorded) = (stdout(&done.success()), project.read(OUT));
+    let calls = recorded.matches("bash: ./connect bob xxxxx-0000\n");
+    assert_eq!(calls.count(), 1, "{recorded}");
+    assert!(!(recorded + &said).contains("tulip"));
+}
+
+#[test]
+fn diff_shows_no_secret_that_a_later_call_names() {
+    let project = Project::new();
+    project.hook("grep -qFf \"$CLAUDE_PROJECT_DIR\"/known && { echo no >&2; exit 2; }; exit 0");
+    project.write("known", "./connect\n");
+    project.scenarios("- {bash: ls, expect: pass}").commit();
+    project.write("known", "other\n");
+    project.write("../log", log_that_names_a_secret_midway());
+    let (code, report) = project.json(&["diff", "main", "--history", "../log"]);
+    let report = report.to_string();
+    assert_eq!(code, 1);
+    assert!(report.contains("./connect bob xxxxx-0000"), "{report}");
+    assert!(!report.contains("tulip"), "{report}");
 }
 
 #[test]
