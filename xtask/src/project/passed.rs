@@ -63,6 +63,17 @@ impl PassedValues {
         }
     }
 
+    /// Cuts output down to at most `length` bytes, and never within a value, which would then no
+    /// longer be found.
+    pub fn truncate(&self, output: &mut Vec<u8>, length: usize) {
+        let mut end = length.min(output.len());
+        for value in self.spellings.iter().map(|it| it.text.as_bytes()) {
+            let mut starts = (end + 1).saturating_sub(value.len())..end;
+            end = (starts.find(|start| output[*start..].starts_with(value))).unwrap_or(end);
+        }
+        output.truncate(end);
+    }
+
     fn hide_cut(&self, part: &str) -> String {
         let Some(whole) = part.strip_suffix('…') else {
             return part.into();
@@ -165,5 +176,19 @@ mod tests {
         let mut text = text.to_owned();
         PassedValues { spellings }.hide(&mut text);
         assert_eq!(text, expected);
+    }
+
+    #[rstest]
+    #[case(3, "as ")]
+    #[case(4, "as ")]
+    #[case(7, "as ")]
+    #[case(8, "as tiger")]
+    #[case(9, "as tiger!")]
+    #[case(99, "as tiger!")]
+    fn a_cut_leaves_a_value_whole_or_not_at_all(#[case] length: usize, #[case] expected: &str) {
+        let spellings = spellings_of("DB_PASS", "tiger", &Config::default());
+        let mut output = b"as tiger!".to_vec();
+        PassedValues { spellings }.truncate(&mut output, length);
+        assert_eq!(output, expected.as_bytes());
     }
 }

@@ -17,6 +17,7 @@ use crate::host::fetchers::OFFLINE;
 use crate::host::{Batch, End, Job, Output, Runner, Scene};
 use crate::process::Sandbox;
 use crate::process::{self, Ending, Env, Finished, Launch, Wiring};
+use crate::project::PassedValues;
 use crate::scenario::WorldSpec;
 use crate::scenario::words::PROJECT_VARIABLE;
 use crate::text;
@@ -175,7 +176,9 @@ impl Runner for Launcher<'_> {
             let batch = self.launch(launches, wiring)?;
             let mut finished = batch.finished.into_iter();
             let outputs = pending.into_iter().filter_map(|job| match job {
-                Pending::Process(timeout) => Some(output(finished.next()?, timeout)),
+                Pending::Process(timeout) => {
+                    Some(output(finished.next()?, timeout, &self.prepared.passed))
+                }
                 Pending::Post(thread) => Some(join(thread)),
             });
             Ok(Batch {
@@ -198,10 +201,10 @@ pub fn join<T>(thread: ScopedJoinHandle<'_, T>) -> T {
     (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-fn output(mut finished: Finished, timeout: Duration) -> Output {
+fn output(mut finished: Finished, timeout: Duration, passed: &PassedValues) -> Output {
     if finished.ending == Ending::Flooded {
-        finished.stdout.truncate(FLOOD_SAMPLE);
-        finished.stderr.truncate(FLOOD_SAMPLE);
+        passed.truncate(&mut finished.stdout, FLOOD_SAMPLE);
+        passed.truncate(&mut finished.stderr, FLOOD_SAMPLE);
     }
     Output {
         stdout: String::from_utf8_lossy(&finished.stdout).into_owned(),

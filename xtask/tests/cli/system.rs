@@ -121,6 +121,18 @@ fn a_work_folder_under_tmp_is_warned_of_until_it_is_moved() {
 }
 
 #[test]
+fn the_sample_of_a_flood_keeps_no_piece_of_a_passed_value() {
+    let project = Project::new();
+    project
+        .write("hookproof.yaml", "pass_env: [GH_TOKEN]")
+        .hook("yes \"$GH_TOKEN\"")
+        .scenarios("- {bash: a, expect: pass}");
+    let mut test = project.command(&["test", "--format", "json"]);
+    let done = test.env("GH_TOKEN", "made-up-0123456789").assert();
+    done.stdout(contains("made-up").not().and(contains("{{env.GH_TOKEN}}")));
+}
+
+#[test]
 fn a_passed_value_reaches_no_snapshot_and_no_report() {
     let (project, token) = (Project::new(), "made-up-0123456789");
     project
