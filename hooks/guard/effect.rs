@@ -3,7 +3,6 @@
 //! An [`Effect`] is all that a policy sees of a call. Its [`Target`] keeps a path as it was
 //! written, and looks at the disk only when a policy asks.
 
-use std::collections::VecDeque;
 use std::fs::DirEntry;
 use std::path::{Component, Path, PathBuf};
 
@@ -92,18 +91,8 @@ impl Target {
 
     /// The files in it and in its folders of source, nearest first, as far as one glob would look.
     pub fn files_below(&self) -> Vec<PathBuf> {
-        let (mut budget, mut files) = (MAX_ENTRIES, Vec::new());
-        let mut folders = VecDeque::from([self.path()]);
-        while let Some(folder) = folders.pop_front() {
-            for entry in entries(&folder, &mut budget) {
-                if is_source_folder(&entry) {
-                    folders.push_back(entry.path());
-                } else if entry.file_type().is_ok_and(|kind| kind.is_file()) {
-                    files.push(entry.path());
-                }
-            }
-        }
-        files
+        let mut budget = MAX_ENTRIES;
+        Tree::walk(vec![self.path()], &mut budget).files
     }
 
     fn glob_matches(&self) -> Vec<PathBuf> {
@@ -112,14 +101,7 @@ impl Target {
         for component in Path::new(&self.text).components() {
             let glob = component.as_os_str().to_string_lossy();
             if glob == "**" {
-                let mut next = 0;
-                while let Some(folder) = paths.get(next) {
-                    let inside = entries(folder, &mut budget)
-                        .into_iter()
-                        .filter(is_source_folder);
-                    paths.extend(inside.map(|entry| entry.path()));
-                    next += 1;
-                }
+                paths = Tree::walk(paths, &mut budget).folders;
             } else if is_glob(&glob) {
                 let all = paths.iter().flat_map(|folder| entries(folder, &mut budget));
                 let wanted = all.filter(|entry| is_matched(&glob, entry));
@@ -130,6 +112,31 @@ impl Target {
             }
         }
         paths
+    }
+}
+
+/// Some folders with their folders of source, and the files in them all, nearest first.
+/// It holds paths, since a `DirEntry` keeps its folder open.
+struct Tree {
+    folders: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+}
+
+impl Tree {
+    /// Goes down from `folders` as far as `budget` lasts.
+    fn walk(mut folders: Vec<PathBuf>, budget: &mut usize) -> Self {
+        let (mut next, mut files) = (0, Vec::new());
+        while let Some(folder) = folders.get(next) {
+            for entry in entries(folder, budget) {
+                if is_source_folder(&entry) {
+                    folders.push(entry.path());
+                } else if entry.file_type().is_ok_and(|kind| kind.is_file()) {
+                    files.push(entry.path());
+                }
+            }
+            next += 1;
+        }
+        Self { folders, files }
     }
 }
 

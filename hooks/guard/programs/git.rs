@@ -255,6 +255,7 @@ fn add_ignored_files(walker: &mut Walker, args: &Args) -> Result<()> {
     }
     for file in folders.iter().flat_map(Target::files_below) {
         walker.spend(file.as_os_str().len())?;
+        // Not through `shares`, which would take a name such as `[id].tsx` for a glob.
         let file = Target::file(&walker.scope.cwd, &file.to_string_lossy());
         walker.effects.push(Effect::Share(file));
     }
